@@ -7,14 +7,14 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["sift"]):
-    from sift.documents import load_json
+    from sift.checks.safety.expressions import covers, lookup_url
+    from sift.checks.safety.safe_browsing import decode
     from sift.errors import InputError, InvalidReply
-    from sift.inputs import ClassifyRequest
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
-    from sift.net import Reply
-    from sift.safety.expressions import covers, lookup_url
-    from sift.safety.safe_browsing import decode
-    from sift.text import INVISIBLE
+    from sift.models.requests import ClassifyRequest
+    from sift.parsing.documents import load_json
+    from sift.parsing.text import INVISIBLE
+    from sift.transport.http import Reply
     from sift.wiring import current_pipeline
 
 

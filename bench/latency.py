@@ -8,9 +8,9 @@ from statistics import median
 import httpx
 
 from bench.common import percentile, show
-from sift.deadline import Deadline
-from sift.inputs import SearchRequest
+from sift.models.requests import SearchRequest
 from sift.settings import environment
+from sift.transport.deadline import Deadline
 from sift.wiring import build_pipeline
 from tests.fakes.brave import pages
 from tests.fakes.server import KEYS, Upstreams
@@ -37,9 +37,9 @@ def plain_design(query):
         deadline = Deadline.after(10)
         keys = pipeline.keys.read(deadline)
         request = SearchRequest.parse({"query": query(), "max_results": 20})
-        results = pipeline.brave.search(request, keys.brave, deadline).results
-        pipeline.safety.start(results, keys, deadline)()
-        pipeline.panel.llm.hear({r.url: r for r in results}, keys.llm, deadline)
+        results = pipeline.brave.search(request, keys["BRAVE_API_KEY"], deadline).results
+        pipeline.safety.start([r.url for r in results], keys, deadline)()
+        pipeline.judges.llm.ask({r.url: r for r in results}, keys["SIFT_LLM_API_KEY"], deadline)
 
     return median(timed(search, 5))
 

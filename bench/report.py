@@ -7,8 +7,8 @@ import subprocess
 import time
 
 from bench.common import show
-from sift.models import TIERS
-from sift.reports.catalog import first_day
+from sift.admin.reports.catalog import first_day
+from sift.models.verdicts import TIERS
 from tests.support import EXAMPLE, SIFT, classify, read_lines
 
 OBSERVATIONS = 1_000_000

@@ -8,8 +8,8 @@ from constructs import Construct
 
 from infra.config import Config
 from infra.observations import DATE_FORMAT, LOG_PREFIX, PARTITION, RESULTS_PREFIX
+from sift.admin.reports.catalog import saved_queries
 from sift.observations.schema import COLUMNS, TABLE
-from sift.reports.catalog import saved_queries
 
 
 class Analytics(Construct):

@@ -6,9 +6,9 @@ from constructs import Construct
 from pydantic import BaseModel, Field, FilePath, ValidationError, model_validator
 
 from sift.errors import ConfigError
-from sift.inputs import describe
+from sift.judges.llm.options import DEFAULT_BEDROCK_MODEL
+from sift.models.problems import describe
 from sift.settings import (
-    DEFAULT_BEDROCK_MODEL,
     KEY_NAMES,
     RESOURCE_NAMES,
     VARIABLE_NAMES,

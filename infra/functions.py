@@ -15,7 +15,7 @@ from infra.config import Config
 from infra.nag import accept
 from infra.observations import Observations, log_group
 from infra.storage import Storage
-from sift.presets.index import shipped_text
+from sift.judges.presets.index import shipped_text
 from sift.stores.dynamodb import PRESETS_KEY, VERDICT_PREFIX
 
 LOGICAL_ID = "SiftFunction"  # what `sam local invoke` is given
@@ -72,7 +72,7 @@ class Functions(Construct):
     def _seed_presets(self, table: dynamodb.Table) -> None:
         seeder = self._function(
             "Seeder",
-            "sift.presets.seed",
+            "sift.judges.presets.seed",
             {"SIFT_TABLE": table.table_name},
             [_allow_keys(["dynamodb:PutItem"], table, PRESETS_KEY)],
             seconds=60,

@@ -10,7 +10,7 @@ from infra.config import Config
 from infra.functions import Functions
 from infra.nag import accept
 from infra.observations import log_group
-from sift.ops.keys import AUTHORIZER_CACHE_SECONDS
+from sift.admin.keys import AUTHORIZER_CACHE_SECONDS
 
 # The gateway answers an undeclared method with 403, and MCP clients need the handler's 405.
 PROTECTED = {"search": ["POST"], "classify": ["POST"], "mcp": ["POST", "GET", "DELETE"]}

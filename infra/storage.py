@@ -1,14 +1,15 @@
 """The tables and the secret. All of them outlive the stack."""
 
-import json
-
 from aws_cdk import RemovalPolicy, SecretValue
 from aws_cdk import aws_dynamodb as dynamodb
 from aws_cdk import aws_secretsmanager as secretsmanager
 from constructs import Construct
 
 from infra.nag import accept
-from sift.settings import KEY_NAMES
+
+# Never change this text, not even to name a new key. CloudFormation would write it over the
+# operator's keys on the next deployment. An operator adds a new key to the secret by hand.
+_PLACEHOLDER = '{"BRAVE_API_KEY": "", "SAFE_BROWSING_API_KEY": "", "SIFT_LLM_API_KEY": ""}'
 
 
 class Storage(Construct):
@@ -17,13 +18,11 @@ class Storage(Construct):
         self.table = self._table("Table", "pk", "sk", expiry="expires_at")
         # A table of its own, so that the search function has no way to the hashes.
         self.keys = self._table("Keys", "key_hash")
-        # Changing this placeholder would overwrite the operator's keys on the next deployment.
-        placeholder = json.dumps(dict.fromkeys(KEY_NAMES, ""))
         self.secret = secretsmanager.Secret(
             self,
             "ProviderKeys",
             description="sift's provider keys. Fill them in after the first deployment.",
-            secret_string_value=SecretValue.unsafe_plain_text(placeholder),
+            secret_string_value=SecretValue.unsafe_plain_text(_PLACEHOLDER),
             removal_policy=RemovalPolicy.RETAIN,
         )
         accept(self.secret, "SMG4", "Brave and Google issue these keys; AWS cannot rotate them.")

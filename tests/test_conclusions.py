@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sift.models import TIERS, Verdict
+from sift.models.verdicts import TIERS, Verdict
 from sift.rules.weight import authoritative_weight
 from tests.fakes.brave import pages, result
 from tests.fakes.llm import verdict

@@ -11,7 +11,7 @@ import pytest
 
 from sift.api import authorizer
 from sift.api.handler import lambda_handler
-from sift.presets import seed
+from sift.judges.presets import seed
 from tests import deployment
 from tests.deployment import ACCOUNT, REGION, delivered, fill_secret
 from tests.fakes.aws import action
@@ -112,7 +112,7 @@ def test_a_redeploy_replaces_shipped_presets_and_keeps_the_operators(
     stack, upstreams, cli, monkeypatch
 ):
     assert run_seeder(upstreams) == "SUCCESS"
-    assert granted_calls(stack, upstreams, "presets.seed") == {"PutItem"}
+    assert granted_calls(stack, upstreams, "judges.presets.seed") == {"PutItem"}
     cli("presets", "add", "mine.example", "journal", "--stack", "Sift")
     cli("presets", "remove", "bbc.com", "--stack", "Sift")
     monkeypatch.setattr(seed, "shipped_text", lambda: "[editorial]\nbbc.com new.example")

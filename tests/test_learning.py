@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sift.embedded.model import SHIPPED_MODEL
-from sift.models import TRUSTED_TIERS
+from sift.judges.embedded.model import SHIPPED_MODEL
+from sift.models.verdicts import TRUSTED_TIERS
 from tests.fakes.brave import pages, result
 from tests.fakes.llm import verdict
 from tests.support import ROOT, classify, read_lines, search, tiers, write_lines

@@ -1,9 +1,9 @@
 import pytest
 
-from sift.presets.buckets import BUCKETS, STEP_ASIDE
-from sift.presets.editing import read_pattern, why_not_a_preset
-from sift.presets.index import shipped_text
-from sift.sections import read_sections
+from sift.judges.presets.buckets import BUCKETS, STEP_ASIDE
+from sift.judges.presets.editing import read_pattern, why_not_a_preset
+from sift.judges.presets.index import shipped_text
+from sift.parsing.sections import read_sections
 from tests.fakes.brave import result
 from tests.support import classify
 

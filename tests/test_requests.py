@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sift.api.handler import lambda_handler
-from sift.inputs import ClassifyRequest, SearchRequest
+from sift.models.requests import ClassifyRequest, SearchRequest
 from tests.fakes.brave import pages
 from tests.support import classify, search, send, tiers
 

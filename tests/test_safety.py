@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sift.checks.safety.safe_browsing import decode
 from sift.errors import InvalidReply
-from sift.net import Reply
-from sift.safety.safe_browsing import decode
+from sift.transport.http import Reply
 from tests.fakes.brave import result
 from tests.fakes.google import encode
 from tests.support import actions, classify, tiers

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from sift.admin.reports.catalog import saved_queries
 from sift.api.routes import METHODS
 from sift.api.telemetry import NAMESPACE
-from sift.reports.catalog import saved_queries
 from sift.settings import VARIABLE_NAMES
 from tests.deployment import synthesize
 from tests.support import require, search, send

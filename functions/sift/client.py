@@ -22,7 +22,7 @@ def search(
     Settings come from the environment. Raises `SiftError`.
     """
     fields = dict(locals())
-    from sift.inputs import SearchRequest
+    from sift.models.requests import SearchRequest
     from sift.wiring import current_pipeline
 
     return current_pipeline().run(SearchRequest.parse(fields)).body()
@@ -40,7 +40,7 @@ def classify(
     Returns the body of `POST /classify`. Needs no key. Raises `SiftError`.
     """
     fields = dict(locals())
-    from sift.inputs import ClassifyRequest
+    from sift.models.requests import ClassifyRequest
     from sift.wiring import current_pipeline
 
     return current_pipeline().run(ClassifyRequest.parse(fields)).body()

@@ -8,15 +8,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, Json, ValidationError
 
-from sift.engines.locales import Country, Language
 from sift.errors import ConfigError
-from sift.inputs import describe
-from sift.models import Model
-from sift.urls import parse_url
+from sift.judges.llm.options import OutputMode, TokenField
+from sift.models.base import Model
+from sift.models.keys import LLM_KEY, SAFETY_KEY
+from sift.models.locales import Country, Language
+from sift.models.problems import describe
+from sift.parsing.urls import parse_url
 
-KEY_NAMES = ("BRAVE_API_KEY", "SAFE_BROWSING_API_KEY", "SIFT_LLM_API_KEY")
+KEY_NAMES = ("BRAVE_API_KEY", SAFETY_KEY, LLM_KEY)
 RESOURCE_NAMES = ("SIFT_TABLE", "SIFT_STREAM", "SIFT_SECRET")
-DEFAULT_BEDROCK_MODEL = "global.anthropic.claude-haiku-5-5"
 
 JudgeName = Literal["llm", "embedded", "cascade"]
 
@@ -52,9 +53,9 @@ class Settings(Model):
     llm_concurrency: int = Field(25, ge=1, le=100)
     llm_timeout_seconds: Seconds = 5
     llm_prompt: File | None = None
-    llm_output: Literal["tool", "schema", "prompt"] | None = None
+    llm_output: OutputMode | None = None
     llm_max_tokens: int = Field(300, ge=16)
-    llm_token_field: Literal["max_tokens", "max_completion_tokens"] | None = None
+    llm_token_field: TokenField | None = None
     llm_extra: Json[dict[str, Any]] | None = None
 
     deadline_seconds: Seconds = 10

@@ -3,30 +3,32 @@
 import functools
 from typing import TYPE_CHECKING
 
-from sift.credentials import EnvironmentKeys, KeySource, SecretKeys
-from sift.embedded.judge import EmbeddedJudge
-from sift.embedded.model import LinearModel
-from sift.engines.brave import Brave
+from sift.checks.safety.checker import SafetyChecker
+from sift.checks.safety.safe_browsing import SafeBrowsing
+from sift.checks.safety.web_risk import WebRisk
+from sift.engines.brave.engine import Brave
 from sift.errors import ConfigError
-from sift.judges.cache import VerdictCache
-from sift.judges.llm import LlmJudge
-from sift.judges.openai import OpenAiCompatible
-from sift.judges.panel import Panel
-from sift.judges.prompt import Backend, Prompt
-from sift.net import Http
+from sift.judges.cascade import Cascade
+from sift.judges.embedded.judge import EmbeddedJudge
+from sift.judges.embedded.model import LinearModel
+from sift.judges.llm.cache import VerdictCache
+from sift.judges.llm.judge import LlmJudge
+from sift.judges.llm.openai import OpenAiCompatible
+from sift.judges.llm.options import LlmOptions
+from sift.judges.llm.prompt import Backend, Prompt
+from sift.judges.presets.source import PresetSource
 from sift.observations.observer import Observer
 from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink
-from sift.pipeline import KEYS_SHARE, STORE_SHARE, WRITE_SHARE, Pipeline
-from sift.presets.source import PresetSource
-from sift.safety.checker import SafetyChecker
-from sift.safety.safe_browsing import SafeBrowsing
-from sift.safety.web_risk import WebRisk
-from sift.settings import Settings, environment, load_settings
+from sift.pipeline.budget import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
+from sift.pipeline.pipeline import Pipeline
+from sift.settings import KEY_NAMES, Settings, environment, load_settings
+from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
 from sift.stores.store import Store
+from sift.transport.http import Http
 
 if TYPE_CHECKING:
-    from sift.aws import AwsService
+    from sift.transport.aws import AwsService
 
 
 def current_pipeline() -> Pipeline:
@@ -42,20 +44,20 @@ def _pipeline_for(variables: tuple[tuple[str, str], ...]) -> Pipeline:
 def build_pipeline(variables: dict[str, str]) -> Pipeline:
     settings, http = load_settings(variables), Http()
     store = build_store(settings, STORE_SHARE * settings.deadline_seconds)
-    panel = _panel(settings, http, store)
+    judges = _cascade(settings, http, store)
     safety = WebRisk if settings.safety_provider == "web_risk" else SafeBrowsing
     provenance = Provenance(
         judge=settings.judge_name,
-        embedded_model=panel.embedded.model.name if panel.embedded else None,
-        llm_model=panel.llm.backend.model if panel.llm else None,
-        prompt_version=panel.llm.prompt.version if panel.llm else None,
+        embedded_model=judges.embedded.model.name if judges.embedded else None,
+        llm_model=judges.llm.backend.model if judges.llm else None,
+        prompt_version=judges.llm.prompt.version if judges.llm else None,
     )
     return Pipeline(
         keys=_keys(settings, variables),
         brave=Brave(http, settings.brave_url),
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
         presets=PresetSource(store),
-        panel=panel,
+        judges=judges,
         observer=Observer(_sinks(settings, http), provenance, settings.observations == "on"),
         deadline_seconds=settings.deadline_seconds,
         search_defaults={"country": settings.country, "search_lang": settings.search_lang},
@@ -75,31 +77,34 @@ def build_store(settings: Settings, timeout: float = 10) -> Store:
 def _keys(settings: Settings, variables: dict[str, str]) -> KeySource:
     if settings.secret:
         secrets = _aws("secretsmanager", KEYS_SHARE * settings.deadline_seconds)
-        return SecretKeys(secrets, settings.secret)
-    return EnvironmentKeys(variables)
+        return SecretKeys(secrets, settings.secret, KEY_NAMES)
+    return EnvironmentKeys(variables, KEY_NAMES)
 
 
-def _panel(settings: Settings, http: Http, store: Store) -> Panel:
+def _cascade(settings: Settings, http: Http, store: Store) -> Cascade:
     name = settings.judge_name
     embedded = None if name == "llm" else EmbeddedJudge(LinearModel.load(settings.embedded_model))
     if name == "embedded":
-        return Panel(embedded, None, None)
+        return Cascade(embedded, None, None)
     llm = LlmJudge(
         _backend(settings, http),
         Prompt.load(settings.llm_prompt),
         settings.llm_concurrency,
         settings.llm_timeout_seconds,
     )
-    return Panel(embedded, llm, VerdictCache(store, STORE_SHARE * settings.deadline_seconds))
+    return Cascade(embedded, llm, VerdictCache(store, STORE_SHARE * settings.deadline_seconds))
 
 
 def _backend(settings: Settings, http: Http) -> Backend:
+    options = LlmOptions(
+        settings.llm_model, settings.llm_output, settings.llm_max_tokens, settings.llm_extra
+    )
     if settings.llm_provider == "openai":
-        return OpenAiCompatible(http, settings)
+        return OpenAiCompatible(http, settings.llm_base_url, options, settings.llm_token_field)
     if settings.llm_provider == "bedrock":
-        from sift.judges.bedrock import Bedrock
+        from sift.judges.llm.bedrock import Bedrock
 
-        return Bedrock(_aws("bedrock-runtime", settings.llm_timeout_seconds), settings)
+        return Bedrock(_aws("bedrock-runtime", settings.llm_timeout_seconds), options)
     raise ConfigError(f"The {settings.judge} judge needs SIFT_LLM_PROVIDER: bedrock or openai.")
 
 
@@ -116,6 +121,6 @@ def _sinks(settings: Settings, http: Http) -> list[Sink]:
 
 
 def _aws(service: str, timeout: float) -> "AwsService":
-    from sift.aws import AwsService
+    from sift.transport.aws import AwsService
 
     return AwsService(service, timeout)

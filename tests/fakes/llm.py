@@ -3,7 +3,7 @@
 import json
 from urllib.parse import unquote
 
-from sift.models import TIERS
+from sift.models.verdicts import TIERS
 
 KEY = "llm-secret-key"
 

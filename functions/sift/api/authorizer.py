@@ -6,7 +6,7 @@ import os
 import re
 from typing import Any
 
-from sift.aws import AwsService
+from sift.transport.aws import AwsService
 
 TOKEN_PREFIX = "sift_"
 

@@ -8,7 +8,7 @@ from typing import Any
 from sift.api.routes import app
 from sift.api.telemetry import emit, logger
 from sift.errors import InputError, SiftError
-from sift.pipeline import Call
+from sift.pipeline.budget import Call
 
 GATEWAY_SECONDS = 27  # API Gateway gives up at 29, and a cold start comes out of that
 _LAMBDA_MARGIN_SECONDS = 0.3

@@ -11,8 +11,10 @@ from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValida
 from sift.api.resolver import Resolver, json_response
 from sift.api.telemetry import run_and_record
 from sift.errors import InputError, SiftError
-from sift.inputs import ClassifyRequest, SearchRequest, describe
-from sift.models import Model, SearchReply
+from sift.models.base import Model
+from sift.models.problems import describe
+from sift.models.replies import SearchReply
+from sift.models.requests import ClassifyRequest, SearchRequest
 from sift.version import VERSION
 
 METHODS = {

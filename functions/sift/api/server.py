@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from sift.api.handler import error_response, lambda_handler
-from sift.documents import MAX_BYTES, check_size
 from sift.errors import InputError
+from sift.parsing.documents import MAX_BYTES, check_size
 from sift.settings import origin_is_allowed
 
 _LOOPBACK = r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"

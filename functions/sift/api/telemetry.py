@@ -6,8 +6,8 @@ from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import EphemeralMetrics
 
 from sift.errors import SiftError
-from sift.inputs import ClassifyRequest, SearchRequest
-from sift.pipeline import Call
+from sift.models.requests import Request
+from sift.pipeline.budget import Call
 from sift.wiring import current_pipeline
 
 NAMESPACE = "sift"
@@ -16,7 +16,7 @@ NAMESPACE = "sift"
 logger = Logger(service="sift")
 
 
-def run_and_record(request: SearchRequest | ClassifyRequest, call: Call) -> dict[str, Any]:
+def run_and_record(request: Request, call: Call) -> dict[str, Any]:
     try:
         outcome = current_pipeline().run(request, call)
     except SiftError as error:

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 from rich.progress import Progress
 from typer import Argument, Option
 
+from sift.admin.learning.labelled import Example, read_examples
 from sift.cli.output import AsJson, console, print_json, say, table
-from sift.cli.page import TIER_LOOKS
+from sift.cli.results import TIER_LOOKS
 from sift.errors import InputError, needs_extra
-from sift.learning.labelled import Example, read_examples
 from sift.settings import JudgeName, environment
 
 Files = Annotated[
@@ -43,7 +43,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score the configured judge on labelled results."""
-    from sift.learning.evaluate import evaluate
+    from sift.admin.learning.evaluate import evaluate
     from sift.wiring import build_pipeline
 
     examples = _read(files, ("llm", "cache", "preset", "embedded"))
@@ -74,7 +74,7 @@ def train(
 ) -> None:
     """Fit and calibrate an embedded model. Needs the `train` extra."""
     with needs_extra("train"):
-        from sift.learning import train as training
+        from sift.admin.learning import train as training
 
     if (
         output.is_dir()

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 
 if TYPE_CHECKING:
-    from sift.ops.keys import Keyring
+    from sift.admin.keys import Keyring
 
 keys = typer.Typer(no_args_is_help=True, help="The keys with which callers reach a deployed stack.")
 
@@ -42,7 +42,7 @@ def list_keys(stack: StackName = "Sift", as_json: AsJson = False) -> None:
 @keys.command()
 def revoke(name: Caller, stack: StackName = "Sift") -> None:
     """Revoke a caller's key."""
-    from sift.ops.keys import AUTHORIZER_CACHE_SECONDS
+    from sift.admin.keys import AUTHORIZER_CACHE_SECONDS
 
     _keyring(stack).revoke(name)
     say(f"Revoked. The key of {name} stops working within {AUTHORIZER_CACHE_SECONDS} seconds.")
@@ -54,22 +54,24 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check each part of the set-up, and say how to mend it. Spends one search and one LLM call."""
-    from sift.ops.doctor import examine
+    from sift.admin.doctor.examine import examine
 
-    logging.getLogger("sift").handlers = [logging.NullHandler()]  # the findings say it all
-    findings = []
-    for part, finding in examine(stack, url):
-        findings.append({"part": part, **finding._asdict()})
+    logging.getLogger("sift").handlers = [logging.NullHandler()]  # the diagnoses say it all
+    diagnoses = []
+    for part, diagnosis in examine(stack, url):
+        diagnoses.append({"part": part, **diagnosis._asdict()})
         if not as_json:
-            console().print(f"{finding.status:<5}{part:<13}", style=_STYLES[finding.status], end="")
-            say(finding.detail + (f" To mend: {finding.mend}" if finding.mend else ""))
+            console().print(
+                f"{diagnosis.status:<5}{part:<13}", style=_STYLES[diagnosis.status], end=""
+            )
+            say(diagnosis.detail + (f" To mend: {diagnosis.mend}" if diagnosis.mend else ""))
     if as_json:
-        print_json(findings)
-    raise typer.Exit(int(any(finding["status"] == "fail" for finding in findings)))
+        print_json(diagnoses)
+    raise typer.Exit(int(any(diagnosis["status"] == "fail" for diagnosis in diagnoses)))
 
 
 def _keyring(stack: str) -> "Keyring":
-    from sift.ops.keys import Keyring
-    from sift.ops.stack import find_stack
+    from sift.admin.keys import Keyring
+    from sift.admin.stack import find_stack
 
     return Keyring(find_stack(stack))

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sift.text import one_line
+from sift.parsing.text import one_line
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 Stack = Annotated[

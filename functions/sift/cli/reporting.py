@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
+from sift.admin.reports.catalog import Answer, Query, first_day, saved_queries
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError, needs_extra
 from sift.observations.sinks import LOG_NAME
-from sift.reports.catalog import Answer, Query, first_day, saved_queries
 from sift.settings import environment, load_settings
 
 Days = Annotated[int, Option(min=1, max=36500, help="How many days to read, ending today.")]
@@ -36,9 +36,9 @@ def report(
         print_json({answer.query.name: answer.records() for answer in answers})
     if html:
         with needs_extra("report"):
-            from sift.reports.page import render_page
+            from sift.admin.reports.html import render_html
         source = f"Stack {stack}" if stack else "The local log"
-        html.write_text(render_page(answers, source, first_day(days)), "utf-8")
+        html.write_text(render_html(answers, source, first_day(days)), "utf-8")
         say(f"Wrote {html}", stderr=as_json)
     if not answers[0].columns:  # there is no log, which has been said
         return
@@ -56,8 +56,8 @@ def ask(queries: Sequence[Query], stack: str | None, log: Path | None, days: int
     if stack and log:
         raise InputError("Give --stack or --log, not both.")
     if stack:
-        from sift.ops.stack import find_stack
-        from sift.reports.athena import ask_athena
+        from sift.admin.reports.athena import ask_athena
+        from sift.admin.stack import find_stack
 
         return ask_athena(find_stack(stack), queries, first_day(days))
     path = log or load_settings(environment()).folder / LOG_NAME
@@ -65,7 +65,7 @@ def ask(queries: Sequence[Query], stack: str | None, log: Path | None, days: int
         say(f"No observations in {path}. Set SIFT_OBSERVATIONS=verdicts and search.", stderr=True)
         return [Answer(query, [], []) for query in queries]
     with needs_extra("report"):
-        from sift.reports.local import ask_log
+        from sift.admin.reports.local import ask_log
     return ask_log(path, queries, first_day(days))
 
 

@@ -7,11 +7,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sift.cli.output import AsJson, print_json
-from sift.cli.page import print_page
-from sift.documents import MAX_BYTES, load_json
-from sift.engines.replies import find_items, read_result
+from sift.cli.results import print_results
 from sift.errors import InputError
-from sift.inputs import ClassifyRequest, SearchRequest
+from sift.models.requests import ClassifyRequest, Request, SearchRequest
+from sift.models.results import read_result
+from sift.parsing.documents import MAX_BYTES, load_json
+from sift.parsing.replies import find_items
 
 Verbosity = Annotated[str | None, Option(help="full, concise (the default) or summary.")]
 Safety = Annotated[
@@ -84,11 +85,11 @@ def _read_items(file: Path) -> list[object]:
     return items
 
 
-def _answer(request: SearchRequest | ClassifyRequest, as_json: bool) -> None:
+def _answer(request: Request, as_json: bool) -> None:
     from sift.wiring import current_pipeline
 
     outcome = current_pipeline().run(request)
     if as_json:
         print_json(outcome.body())
     else:
-        print_page(outcome)
+        print_results(outcome)

@@ -1,1 +1,1 @@
-"""Getting results: from Brave, or from a reply that the caller already has."""
+"""The search engines, behind one protocol."""

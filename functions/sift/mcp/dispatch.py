@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from sift.documents import load_json
 from sift.errors import InputError
 from sift.mcp import tools
+from sift.parsing.documents import load_json
 from sift.version import VERSION
 
 MODERN_VERSION = "2026-07-28"

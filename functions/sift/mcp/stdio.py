@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
-from sift.documents import MAX_BYTES
 from sift.mcp.dispatch import dispatch
+from sift.parsing.documents import MAX_BYTES
 from sift.wiring import current_pipeline
 
 _PARALLEL_CALLS = 8

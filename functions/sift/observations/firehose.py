@@ -1,8 +1,8 @@
 """The sink on AWS."""
 
-from sift.aws import AwsService
-from sift.deadline import Deadline
 from sift.errors import Fault, InvalidReply
+from sift.transport.aws import AwsService
+from sift.transport.deadline import Deadline
 
 MAX_RECORD_BYTES = 1_000_000
 

@@ -6,11 +6,11 @@ import json
 import logging
 from collections.abc import Sequence
 
-from sift.deadline import Deadline, Workers
 from sift.errors import Fault
+from sift.models.outcome import Outcome
 from sift.observations.records import Provenance, to_records
 from sift.observations.sinks import Sink
-from sift.outcome import Outcome
+from sift.transport.deadline import Deadline, Workers
 
 log = logging.getLogger(__name__)
 

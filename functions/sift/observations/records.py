@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sift.inputs import SearchRequest
+from sift.models.items import Item
+from sift.models.outcome import Outcome
 from sift.observations.schema import SCHEMA_VERSION
-from sift.outcome import Finding, Outcome
-from sift.urls import is_institution
+from sift.parsing.urls import is_institution
 
 _QUOTATION_LENGTH = 16
 
@@ -30,23 +30,23 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "schema_version": SCHEMA_VERSION,
         "search_id": search_id,
         "ts": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        "operation": "search" if isinstance(request, SearchRequest) else "classify",
+        "operation": request.operation,
         "caller": caller,
         "query": request.query,
         "judge": by.judge,
     }
-    returned = {finding.rank for finding in outcome.returned}
+    returned = {item.rank for item in outcome.returned}
     results = [
         {
             "kind": "result",
-            "id": f"{search_id}-{finding.rank}",
+            "id": f"{search_id}-{item.rank}",
             **common,
-            **_who_judged(finding, by),
-            "was_returned": finding.rank in returned,
-            **_conclusions(finding),
-            **(_text(finding) if keep_text else _without_text(finding)),
+            **_who_judged(item, by),
+            "was_returned": item.rank in returned,
+            **_conclusions(item),
+            **(_text(item) if keep_text else _without_text(item)),
         }
-        for finding in outcome.fetched
+        for item in outcome.fetched
     ]
     search = {
         "kind": "search",
@@ -55,7 +55,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "model": by.llm_model or by.embedded_model,
         "prompt_version": by.prompt_version,
         "policy": request.safety,
-        "profile": request.profile if isinstance(request, SearchRequest) else None,
+        "profile": request.selection.profile,
         "safety_check": outcome.safety_check,
         "hints": outcome.hints,
         **outcome.aggregate.model_dump(),
@@ -64,51 +64,51 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
     return [*results, search]
 
 
-def _who_judged(finding: Finding, by: Provenance) -> Record:
-    if finding.decided_by == "preset":
+def _who_judged(item: Item, by: Provenance) -> Record:
+    if item.decision.decided_by == "preset":
         return {"model": None, "prompt_version": None}
-    if finding.decided_by == "embedded":
+    if item.decision.decided_by == "embedded":
         return {"model": by.embedded_model, "prompt_version": None}
     return {"model": by.llm_model, "prompt_version": by.prompt_version}
 
 
-def _conclusions(finding: Finding) -> Record:
-    address = finding.result.address
+def _conclusions(item: Item) -> Record:
+    address = item.result.address
     return {
-        "rank": finding.rank,
+        "rank": item.rank,
         "domain": address and address.host,
         "site": address and address.site,
         "institution": bool(address and is_institution(address.host)),
         "url_hash": address and address.digest,
-        "decided_by": finding.decided_by,
-        **finding.vector.model_dump(exclude={"schema_version"}),
-        "threat": finding.flag and finding.flag.threat,
-        "action": finding.action,
+        "decided_by": item.decision.decided_by,
+        **item.vector.model_dump(exclude={"schema_version"}),
+        "threat": item.flag and item.flag.threat,
+        "action": item.action,
     }
 
 
-def _text(finding: Finding) -> Record:
+def _text(item: Item) -> Record:
     fields = ("url", "title", "description", "published")
-    return {name: getattr(finding.result, name) for name in fields}
+    return {name: getattr(item.result, name) for name in fields}
 
 
-def _without_text(finding: Finding) -> Record:
+def _without_text(item: Item) -> Record:
     """Withholds a reason or signal that quotes the result, which Brave's terms forbid storing."""
-    vector = finding.vector
+    reason = item.verdict.reason
     signals = [
         # A preset's path is part of the URL.
         {**s, "match": s["match"].partition("/")[0]} if s["origin"] == "authoritative" else s
-        for s in vector.signals
+        for s in item.signals
         if s["type"] != "feature"
     ]
-    quotes = finding.decided_by == "embedded" or (
-        finding.decided_by in ("llm", "cache") and _quotes_result(vector.reason, finding)
+    quotes = item.decision.decided_by == "embedded" or (
+        item.decision.decided_by in ("llm", "cache") and _quotes_result(reason, item)
     )
-    return {"reason": None if quotes else vector.reason, "signals": signals}
+    return {"reason": None if quotes else reason, "signals": signals}
 
 
-def _quotes_result(reason: str, finding: Finding) -> bool:
-    result, reason = finding.result, reason.casefold()
+def _quotes_result(reason: str, item: Item) -> bool:
+    result, reason = item.result, reason.casefold()
     path = result.address.path.strip("/") if result.address else ""
     texts = [text.casefold() for text in (result.title, result.description, path) if text]
     runs = [reason[i : i + _QUOTATION_LENGTH] for i in range(len(reason) - _QUOTATION_LENGTH + 1)]

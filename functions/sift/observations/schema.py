@@ -3,7 +3,7 @@
 Records are flat, since Athena and DuckDB unnest differently. Add columns; never retype one.
 """
 
-from sift.models import Stats
+from sift.models.replies import Stats
 
 SCHEMA_VERSION = 1
 TABLE = "observations"

@@ -5,9 +5,9 @@ import threading
 from pathlib import Path
 from typing import Protocol
 
-from sift.deadline import Deadline
 from sift.errors import Fault
-from sift.net import Http
+from sift.transport.deadline import Deadline
+from sift.transport.http import Http
 
 LOG_NAME = "observations.jsonl"
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from sift.models import TRUSTED_TIERS, Aggregate, QualityVector, SafetyCheck
+from sift.models.replies import Aggregate
+from sift.models.safety import SafetyCheck
+from sift.models.verdicts import TRUSTED_TIERS, Verdict
 
 LOW_WEIGHT = 0.4
 _DROPPED = {
@@ -21,54 +23,54 @@ def safety_hints(flagged: int, total: int, check: SafetyCheck) -> Iterator[str]:
         yield "The safety check failed, so a result with no safety_flag may not have been checked."
 
 
-def source_hints(vectors: Sequence[QualityVector], page: Aggregate) -> Iterator[str]:
-    total, counts = len(vectors), page.tier_distribution
+def source_hints(verdicts: Sequence[Verdict], whole: Aggregate) -> Iterator[str]:
+    total, counts = len(verdicts), whole.tier_distribution
     if not total:
         yield "No results. Try fewer or different words, or fewer filters."
         return
-    of_page = f"of {total} fetched results"
+    of_all = f"of {total} fetched results"
     too_many_unknown = 3 * counts["unknown"] > total
-    official_docs = 2 * sum(map(_is_documentation, vectors)) > total
+    official_docs = 2 * sum(map(_is_documentation, verdicts)) > total
 
     if too_many_unknown:
         yield (
-            f"{counts['unknown']} {of_page} could not be classified, too many to judge the page"
+            f"{counts['unknown']} {of_all} could not be classified, too many to judge the page"
             " as a whole. Check those sources yourself."
         )
     elif counts["unknown"]:
-        yield f"{counts['unknown']} {of_page} could not be classified."
-    if page.vendor_dominance_ratio >= 0.5 and not official_docs:
+        yield f"{counts['unknown']} {of_all} could not be classified."
+    if whole.vendor_dominance_ratio >= 0.5 and not official_docs:
         vendors = counts["vendor_primary"] + counts["vendor_content_marketing"]
-        yield f"Vendors published {vendors} {of_page}. Treat their claims as a seller's."
+        yield f"Vendors published {vendors} {of_all}. Treat their claims as a seller's."
     if 5 * counts["affiliate"] >= 2 * total:
         yield (
-            f"Affiliate pages make up {counts['affiliate']} {of_page}."
+            f"Affiliate pages make up {counts['affiliate']} {of_all}."
             " They earn from what they recommend."
         )
     if 2 * counts["ugc"] > total:
-        yield f"Mostly user-generated content: {counts['ugc']} {of_page}, with no editor."
-    if mismatched := sum(vector.domain_content_mismatch for vector in vectors):
+        yield f"Mostly user-generated content: {counts['ugc']} {of_all}, with no editor."
+    if mismatched := sum(verdict.domain_content_mismatch for verdict in verdicts):
         yield (
-            f"Domain and content mismatch in {mismatched} {of_page}: commercial content"
+            f"Domain and content mismatch in {mismatched} {of_all}: commercial content"
             " unrelated to its host. The host's name does not vouch for it."
         )
     if (primary := counts["regulated_primary"] + counts["peer_reviewed"]) >= 2:
         yield (
-            f"Strong sources: {primary} {of_page} are regulated or scholarly"
+            f"Strong sources: {primary} {of_all} are regulated or scholarly"
             " (peer-reviewed work or preprints)."
         )
     if not too_many_unknown:
-        yield from _what_is_lacking(page, total, official_docs)
+        yield from _what_is_lacking(whole, total, official_docs)
 
 
-def _what_is_lacking(page: Aggregate, total: int, official_docs: bool) -> Iterator[str]:
-    counts, weight = page.tier_distribution, page.mean_authoritative_weight
+def _what_is_lacking(whole: Aggregate, total: int, official_docs: bool) -> Iterator[str]:
+    counts, weight = whole.tier_distribution, whole.mean_authoritative_weight
     if total >= 5 and not official_docs and not any(counts[tier] for tier in TRUSTED_TIERS):
         yield (
             f"No regulated, peer-reviewed or independent editorial source was identified among"
             f" the {total} fetched results."
         )
-    if total >= 5 and page.diversity_entropy < 1 and weight < 0.7:
+    if total >= 5 and whole.diversity_entropy < 1 and weight < 0.7:
         yield f"Low diversity: {max(counts.values())} of {total} fetched results share one tier."
     if weight < LOW_WEIGHT:
         yield (
@@ -85,5 +87,5 @@ def search_hints(corrected: bool, dropped: Sequence[str], left_out: int) -> Iter
         yield f"The no_affiliate profile left out {left_out} of the affiliate results."
 
 
-def _is_documentation(vector: QualityVector) -> bool:
-    return vector.tier == "vendor_primary" and vector.commercial_intent in ("low", "none")
+def _is_documentation(verdict: Verdict) -> bool:
+    return verdict.tier == "vendor_primary" and verdict.commercial_intent in ("low", "none")

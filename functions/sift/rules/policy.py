@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from sift.models import Action, PolicyName, SafetyCheck, Verdict
+from sift.models.safety import SafetyCheck
+from sift.models.verdicts import Action, PolicyName, Verdict
 
 
 class Policy(NamedTuple):

@@ -1,7 +1,7 @@
 """The authoritative weight. Code computes it, so no model and no snippet can choose it."""
 
-from sift.models import QualityVector, Signal, Standards, Tier, Verdict
-from sift.urls import Address, is_institution
+from sift.models.verdicts import Standards, Tier, Verdict
+from sift.parsing.urls import Address, is_institution
 
 TIER_WEIGHTS: dict[Tier, float] = {
     "regulated_primary": 0.96,
@@ -27,12 +27,3 @@ def authoritative_weight(verdict: Verdict, address: Address | None) -> float:
         weight = TIER_WEIGHTS[verdict.tier] * STANDARDS_FACTORS[verdict.editorial_standards]
         weight *= 0.6 + 0.4 * verdict.confidence
     return round(weight * (MISMATCH_FACTOR if verdict.domain_content_mismatch else 1), 3)
-
-
-def vectorize(verdict: Verdict, address: Address | None, signals: list[Signal]) -> QualityVector:
-    return QualityVector(
-        **vars(verdict),
-        schema_version="1.0",
-        authoritative_weight=authoritative_weight(verdict, address),
-        signals=signals,
-    )

@@ -1,1 +1,1 @@
-"""Where cached verdicts and presets are kept."""
+"""Where cached verdicts, presets and provider keys are kept."""

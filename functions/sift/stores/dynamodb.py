@@ -12,10 +12,10 @@ import time
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from sift.aws import AwsService
-from sift.deadline import Deadline, retry_once
 from sift.errors import Fault, InvalidReply
 from sift.stores.store import FORMAT_VERSION, StoredPresets
+from sift.transport.aws import AwsService
+from sift.transport.deadline import Deadline, retry_once
 
 VERDICT_PREFIX = "verdict#"
 PRESETS_KEY = "presets"

@@ -1,0 +1,123 @@
+"""What one of the doctor's checks says, and the checks on the pipeline's own parts."""
+
+import os
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from sift.admin.stack import operator_client
+from sift.errors import Fault, SiftError
+from sift.judges.presets.index import Presets
+from sift.models.keys import LLM_KEY, SAFETY_KEY, Keys
+from sift.models.requests import SearchRequest
+from sift.models.results import read_result
+from sift.observations.sinks import LOG_NAME
+from sift.pipeline.pipeline import Pipeline
+from sift.settings import Settings
+from sift.transport.deadline import Deadline
+from sift.wiring import build_store
+
+PATIENCE_SECONDS = 20
+# The cascade never settles a sponsored page, so this one reaches the LLM wherever there is one.
+PROBE = {
+    "url": "https://blog.crm-vendor.example/sponsored/why-you-need-a-crm",
+    "title": "Why every small business needs a CRM",
+    "description": "Five signs that you have outgrown spreadsheets. Start your free trial today.",
+}
+_GOOGLE_TEST_PAGE = "http://testsafebrowsing.appspot.com/s/malware.html"
+_JUDGE_MENDS = {
+    "bedrock": "An administrator must enable the model in Bedrock: Claude needs Anthropic's"
+    " use-case form and a Marketplace subscription, once. Give an inference profile's id.",
+    "openai": "Check SIFT_LLM_BASE_URL (it ends in /v1), SIFT_LLM_MODEL and SIFT_LLM_API_KEY. For a"
+    " slow server raise SIFT_LLM_TIMEOUT_SECONDS; for one with no JSON schema, SIFT_LLM_OUTPUT.",
+}
+
+
+class Diagnosis(NamedTuple):
+    status: Literal["ok", "warn", "fail", "skip"]
+    detail: str
+    mend: str = ""
+
+
+def attempt(check: Callable[[], Diagnosis], mend: str) -> Diagnosis:
+    try:
+        return check()
+    except Fault as fault:
+        return Diagnosis("fail", fault.explain(), mend)
+    except SiftError as error:
+        return Diagnosis("fail", str(error), mend)
+
+
+def check_keys(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+    if keys.problem:
+        return Diagnosis(
+            "fail", keys.problem, "Put the keys in the secret; see docs/deployment.md."
+        )
+    if not keys["BRAVE_API_KEY"]:
+        return Diagnosis("fail", "There is no Brave key.", pipeline.keys.how_to_set_brave_key)
+    held = [name for name, key in (("safety", keys[SAFETY_KEY]), ("LLM", keys[LLM_KEY])) if key]
+    return Diagnosis("ok", f"Keys found: {', '.join(['Brave', *held])}.")
+
+
+def check_brave(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+    if not keys["BRAVE_API_KEY"]:
+        return Diagnosis("skip", "There is no key to try.")
+    request = SearchRequest.parse({"query": "wikipedia", "max_results": 1})
+    listing = pipeline.brave.search(
+        request, keys["BRAVE_API_KEY"], Deadline.after(PATIENCE_SECONDS)
+    )
+    return Diagnosis("ok", f"A search returned {len(listing.results)} results.")
+
+
+def check_safety(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+    if not keys[SAFETY_KEY]:
+        return Diagnosis("warn", "Results are not checked.", "Set SAFE_BROWSING_API_KEY.")
+    deadline = Deadline.after(PATIENCE_SECONDS)
+    report = pipeline.safety.start([_GOOGLE_TEST_PAGE], keys, deadline)()
+    if report.check != "ok":
+        raise Fault(report.problem)
+    if not report.flags:
+        return Diagnosis(
+            "warn", "Google's test page was not flagged.", "Check SIFT_SAFE_BROWSING_URL."
+        )
+    return Diagnosis("ok", "Google's malware test page is flagged.")
+
+
+def check_judge(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+    probe, judges = read_result(PROBE), pipeline.judges
+    verdicts = []
+    if judges.embedded:
+        verdicts.append(
+            f"{judges.embedded.model.name} says {judges.embedded.decide(probe).verdict.tier}"
+        )
+    if llm := judges.llm:
+        answers = llm.ask({"probe": probe}, keys[LLM_KEY], Deadline.after(llm.timeout))
+        if fault := answers.faults.get("probe"):
+            return Diagnosis("fail", fault.explain(), _JUDGE_MENDS[llm.backend.provider])
+        verdicts.append(f"{llm.backend.model} says {answers.verdicts['probe'].tier}")
+    return Diagnosis("ok", f"Of a vendor's blog post, {' and '.join(verdicts)}.")
+
+
+def check_stores(settings: Settings) -> Diagnosis:
+    store = build_store(settings)
+    store.write_verdicts({"doctor": "{}"}, expires_at=0)  # expired, so it is never served
+    store.read_verdicts(["doctor"])
+    stored = store.read_presets()
+    if settings.table and stored.shipped is None:
+        return Diagnosis("warn", "The table holds no shipped presets.", "Run `cdk deploy` again.")
+    count = len(Presets(*stored).entries)
+    return Diagnosis("ok", f"{settings.table or settings.folder} works; {count:,} preset entries.")
+
+
+def check_observations(settings: Settings) -> Diagnosis:
+    if settings.observations == "off":
+        return Diagnosis("skip", "SIFT_OBSERVATIONS is off.")
+    if settings.stream:
+        firehose = operator_client("firehose")
+        stream = firehose.call("describe_delivery_stream", DeliveryStreamName=settings.stream)
+        if (status := stream["DeliveryStreamDescription"]["DeliveryStreamStatus"]) != "ACTIVE":
+            raise Fault(f"The stream is {status}.")
+        return Diagnosis("ok", f"The stream is active, in mode {settings.observations}.")
+    log = settings.folder / LOG_NAME
+    if log.is_dir() or not os.access(log if log.exists() else log.parent, os.W_OK):
+        raise Fault(f"{log} cannot be written.")
+    return Diagnosis("ok", f"{log}, in mode {settings.observations}.")

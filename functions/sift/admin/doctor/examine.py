@@ -1,0 +1,65 @@
+"""Checking a set-up part by part."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from sift.admin.doctor import checks
+from sift.admin.doctor.checks import Diagnosis, attempt
+from sift.admin.doctor.endpoint import check_endpoint
+from sift.admin.reports.athena import ask_athena
+from sift.admin.reports.catalog import first_day, saved_queries
+from sift.admin.stack import Outputs, find_stack, function_variables
+from sift.errors import ConfigError
+from sift.settings import environment, load_settings
+from sift.transport.deadline import Deadline
+from sift.wiring import build_pipeline
+
+_STORAGE_MEND = "Check that SIFT_DATA_DIR can be written or, on a stack, your AWS permissions."
+_SAFETY_MEND = (
+    "Check SAFE_BROWSING_API_KEY, and enable the API that SIFT_SAFETY_PROVIDER names in the key's"
+    " Google Cloud project."
+)
+
+
+def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diagnosis]]:
+    """A stack's parts are tried from here, with its settings; the endpoint tries them in place."""
+    stack = find_stack(stack_name) if stack_name else None
+    variables = _deployed_variables(stack) if stack else environment()
+    try:
+        settings, pipeline = load_settings(variables), build_pipeline(variables)
+    except ConfigError as error:
+        yield "settings", Diagnosis("fail", str(error), "Correct it; see docs/configuration.md.")
+        return
+    yield "settings", Diagnosis("ok", f"The judge is {settings.judge_name}.")
+    keys = pipeline.keys.read(Deadline.after(checks.PATIENCE_SECONDS))
+    yield "keys", checks.check_keys(pipeline, keys)
+    brave_mend = "See the key and its plan at https://api-dashboard.search.brave.com."
+    yield "brave", attempt(partial(checks.check_brave, pipeline, keys), brave_mend)
+    yield "safety", attempt(partial(checks.check_safety, pipeline, keys), _SAFETY_MEND)
+    yield "judge", checks.check_judge(pipeline, keys)
+    yield "stores", attempt(partial(checks.check_stores, settings), _STORAGE_MEND)
+    yield "observations", attempt(partial(checks.check_observations, settings), _STORAGE_MEND)
+    if endpoint := url or (stack and stack.endpoint):
+        key = os.environ.get("SIFT_API_KEY", "").strip()
+        check = partial(check_endpoint, endpoint, key, protected=stack is not None)
+        yield "endpoint", attempt(check, "Check the address, and read the function's log.")
+    else:
+        yield "endpoint", Diagnosis("skip", "Give --url or --stack to try one.")
+    if stack and settings.observations != "off":
+        mend = "You need Athena, Glue and S3 read permissions on the stack's resources."
+        yield "athena", attempt(partial(_check_athena, stack), mend)
+
+
+def _deployed_variables(stack: Outputs) -> dict[str, str]:
+    # These two name files inside the asset. The endpoint check is what exercises them.
+    in_asset = ("SIFT_EMBEDDED_MODEL", "SIFT_LLM_PROMPT")
+    return {k: v for k, v in function_variables(stack).items() if k not in in_asset}
+
+
+def _check_athena(stack: Outputs) -> Diagnosis:
+    (answer,) = ask_athena(stack, [saved_queries()["callers"]], first_day(7))
+    if not answer.rows:
+        mend = "Firehose delivers about five minutes after a search. Run this again then."
+        return Diagnosis("warn", "The query ran, but found nothing from the last week.", mend)
+    return Diagnosis("ok", "The log can be queried.")

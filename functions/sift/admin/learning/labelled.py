@@ -1,0 +1,111 @@
+"""Reading labelled results: JSON lines with a `tier`, or sift's own full observations."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sift.errors import InputError
+from sift.models.results import Result, read_result
+from sift.models.verdicts import TIERS, Tier
+from sift.parsing.text import one_line
+
+MAX_LINE_LENGTH = 100_000
+
+
+@dataclass(frozen=True)
+class Example:
+    result: Result
+    tier: Tier
+    also: tuple[Tier, ...] = ()
+    source: str | None = None
+
+    @property
+    def right_tiers(self) -> set[Tier]:
+        return {self.tier, *self.also}
+
+
+def read_examples(
+    paths: Sequence[Path], deciders: Collection[str]
+) -> tuple[list[Example], Counter[str]]:
+    """The examples, and how many lines were passed over for each reason.
+
+    Of an observation log, only the latest verdict of one of `deciders` on each page is a label.
+    """
+    examples: list[Example] = []
+    observed: dict[tuple[str, Result | None], Example] = {}
+    skipped: Counter[str] = Counter()
+    for path in paths:
+        for where, row in _rows(path, skipped):
+            if "search_id" not in row:
+                examples.append(_example(row, where))
+            elif row.get("kind") != "result":
+                continue
+            elif "url" not in row:
+                skipped["observations without text (log with SIFT_OBSERVATIONS=on)"] += 1
+            elif row.get("decided_by") not in deciders:
+                skipped[f"verdicts not decided by {' or '.join(deciders)}"] += 1
+            else:
+                # The day is its source. A caller's text for a URL must not replace Brave's.
+                example = _example(row | {"source": str(row.get("ts"))[:10]}, where)
+                supplied = example.result if row.get("operation") == "classify" else None
+                observed[example.result.url, supplied] = example
+    if not examples and not observed:
+        why = "".join(f" Passed over {count} {what}." for what, count in skipped.items())
+        raise InputError(f"No labelled results in {', '.join(map(str, paths))}.{why}")
+    return [*examples, *observed.values()], skipped
+
+
+def _rows(path: Path, skipped: Counter[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for number, line in enumerate(_lines(path), start=1):
+        where = f"{path}, line {number}"
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError(f"{where} is over the limit of {MAX_LINE_LENGTH:,} characters.")
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            row = None
+        if isinstance(row, dict):
+            yield where, {name.strip().lower(): value for name, value in row.items()}
+        elif line.startswith('{"kind"') or ('{"kind"'.startswith(line.strip()) and number > 1):
+            skipped["torn observation lines"] += 1
+        else:
+            raise InputError(
+                f"{where} is not a JSON object: it reads '{one_line(line, 30)}'. The file must be"
+                " JSON Lines: one {url, title, description, tier} a line, with no commas between."
+            )
+
+
+def _lines(path: Path) -> Iterator[str]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            yield from iter(lambda: file.readline(MAX_LINE_LENGTH + 1), "")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def _example(row: dict[str, Any], where: str) -> Example:
+    result = read_result(row)
+    if result.address is None:
+        raise InputError(f"{where}: url must be an http or https URL.")
+    also = row.get("also") or []
+    return Example(
+        result,
+        _tier(row.get("tier"), f"{where}: tier"),
+        tuple(
+            _tier(tier, f"{where}: also") for tier in (also if isinstance(also, list) else [also])
+        ),
+        str(row["source"]) if row.get("source") else None,
+    )
+
+
+def _tier(value: Any, what: str) -> Tier:
+    for tier in TIERS:
+        if str(value).strip().lower() == tier:
+            return tier
+    found = "missing" if value is None else f"'{one_line(str(value), 40)}'"
+    raise InputError(f"{what} is {found}; it must be one of {', '.join(TIERS)}.")

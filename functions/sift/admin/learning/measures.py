@@ -1,0 +1,112 @@
+"""How well verdicts agree with labels. One is right if it is the label's tier or in `also`."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sift.admin.learning.labelled import Example
+from sift.models.verdicts import BLOCKED_TIERS, TIERS, TRUSTED_TIERS, Decision, Tier
+
+SETTLED_ACCURACY = 0.97
+
+
+@dataclass(frozen=True)
+class Trial:
+    example: Example
+    decision: Decision
+
+    @property
+    def tier(self) -> Tier:
+        return self.decision.verdict.tier
+
+    @property
+    def confidence(self) -> float:
+        return self.decision.verdict.confidence
+
+    @property
+    def right(self) -> bool:
+        return self.tier in self.example.right_tiers
+
+
+def share(outcomes: Iterable[bool]) -> float | None:
+    counts = Counter(outcomes)
+    return round(counts[True] / counts.total(), 4) if counts else None
+
+
+def measures(trials: Sequence[Trial]) -> dict[str, float | None]:
+    answered = [t for t in trials if t.tier != "unknown"]
+    affiliates = [t for t in trials if t.example.right_tiers == {"affiliate"}]
+    blocks = [t for t in trials if t.tier in BLOCKED_TIERS]
+    good = [t for t in trials if t.example.right_tiers <= set(TRUSTED_TIERS)]
+    presets = [t for t in trials if t.decision.decided_by == "preset"]
+    local = presets + [t for t in answered if t.decision.decided_by == "embedded"]
+    return {
+        "answered": share(t.tier != "unknown" for t in trials),
+        "right": share(t.right for t in answered),
+        "affiliates_found": share(t.tier == "affiliate" for t in affiliates),
+        "blocks_right": share(not t.example.right_tiers.isdisjoint(BLOCKED_TIERS) for t in blocks),
+        "good_sources_blocked": share(t.tier in BLOCKED_TIERS for t in good),
+        "settled_at_97": round(surest_share(answered, SETTLED_ACCURACY)[0] / len(trials), 4),
+        "by_presets": round(len(presets) / len(trials), 4),
+        "presets_right": share(t.right for t in presets),
+        "without_llm": round(len(local) / len(trials), 4),
+        "without_llm_right": share(t.right for t in local),
+    }
+
+
+def surest_share(trials: Sequence[Trial], accuracy: float) -> tuple[int, float]:
+    """How many trials, surest first, are right that often, and the least confidence among them."""
+    best, right, total = (0, 1.0), 0, 0
+    totals = Counter(t.confidence for t in trials)
+    rights = Counter(t.confidence for t in trials if t.right)
+    for confidence in sorted(totals, reverse=True):
+        right, total = right + rights[confidence], total + totals[confidence]
+        if right >= accuracy * total:
+            best = (total, confidence)
+    return best
+
+
+def per_tier(trials: Sequence[Trial]) -> dict[Tier, dict[str, float | None]]:
+    return {
+        tier: {
+            "labelled": sum(t.example.tier == tier for t in trials),
+            "precision": share(t.right for t in trials if t.tier == tier),
+            "recall": share(t.right for t in trials if t.example.tier == tier),
+        }
+        for tier in TIERS
+    }
+
+
+def confusion(trials: Sequence[Trial]) -> dict[Tier, dict[Tier, int]]:
+    pairs = Counter((t.example.tier, t.tier) for t in trials)
+    return {label: {verdict: pairs[label, verdict] for verdict in TIERS} for label in TIERS}
+
+
+def calibration(trials: Sequence[Trial]) -> list[dict[str, Any]]:
+    bands: dict[int, list[Trial]] = {}
+    for trial in trials:
+        if trial.tier != "unknown":
+            bands.setdefault(min(9, int(trial.confidence * 10)), []).append(trial)
+    return [
+        {
+            "band": f"{band / 10:.1f}-{(band + 1) / 10:.1f}",
+            "verdicts": len(members),
+            "mean_confidence": round(sum(t.confidence for t in members) / len(members), 4),
+            "right": share(t.right for t in members),
+        }
+        for band, members in sorted(bands.items())
+    ]
+
+
+def mistakes(trials: Sequence[Trial]) -> list[Trial]:
+    """Worst first: a good source blocked or a bad one trusted, then the surest, then no answer."""
+
+    def gravity(trial: Trial) -> tuple[bool, bool, float]:
+        pair = {trial.tier, trial.example.tier}
+        crosses = bool(pair & set(BLOCKED_TIERS) and pair & set(TRUSTED_TIERS))
+        return crosses, trial.tier != "unknown", trial.confidence
+
+    # A call that failed says nothing about the prompt or the model.
+    wrong = (t for t in trials if not t.right and t.decision.decided_by != "fallback")
+    return sorted(wrong, key=gravity, reverse=True)

@@ -1,0 +1,164 @@
+"""`sift train`: cross-validate, calibrate, choose the thresholds, then fit on everything."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import softmax
+
+from sift.admin.learning.fit import Sample, Weights, fit
+from sift.admin.learning.labelled import Example
+from sift.admin.learning.measures import Trial, calibration, measures, share, surest_share
+from sift.errors import InputError
+from sift.judges.embedded.judge import EmbeddedJudge
+from sift.judges.embedded.model import (
+    FORMAT_VERSION,
+    LEARNED_TIERS,
+    Header,
+    LinearModel,
+    Thresholds,
+    feature_hash,
+    pack,
+)
+from sift.judges.presets.index import shipped_presets
+from sift.models.verdicts import BLOCKED_TIERS
+
+FOLDS = 5
+MIN_EXAMPLES = 50
+ANSWER_AT = 0.54
+_BLOCK_ACCURACY = 0.875
+_SETTLE_ACCURACY = 0.975
+_RUN_LENGTH = 60
+_NEVER = 1.0  # above any confidence that the judge reports
+
+HoldOut = Literal["queries", "sources", "sites"]
+
+
+@dataclass(frozen=True)
+class Fold:
+    weights: Weights
+    held_out: list[Sample]
+
+
+def train(
+    examples: Sequence[Example], hold_out: HoldOut, advance: Callable[[int], None]
+) -> tuple[bytes, dict[str, Any]]:
+    """The model's file, and its cross-validated figures with the shipped presets in front."""
+    samples = [Sample.of(example) for example in examples]
+    tiers = {example.tier for example in examples} - {"unknown"}
+    if sum(example.tier in tiers for example in examples) < MIN_EXAMPLES or len(tiers) < 2:
+        raise InputError(f"Training needs {MIN_EXAMPLES} or more results, of two tiers at least.")
+    numbers = _fold_numbers(samples, hold_out)
+    folds = []
+    for fold in range(FOLDS):
+        fitted_on = [s for s, number in zip(samples, numbers, strict=True) if number != fold]
+        held_out = [s for s, number in zip(samples, numbers, strict=True) if number == fold]
+        folds.append(Fold(fit(fitted_on), held_out))
+        advance(1)
+    temperature = _temperature(folds)
+    thresholds = _thresholds(folds, temperature)
+    data = _file(fit(samples), temperature, thresholds, len(samples))
+    advance(1)
+    trials = _trials(folds, temperature, thresholds)
+    settled = _trials(folds, temperature, thresholds, cascade=True)
+    return data, {
+        "model": LinearModel(data).name,
+        "bytes": len(data),
+        "examples": len(samples),
+        "held_out": len(trials),
+        "temperature": temperature,
+        "thresholds": thresholds.model_dump(),
+        "measures": {
+            **measures(trials),
+            "without_llm": round(len(settled) / len(trials), 4),
+            "without_llm_right": share(t.right for t in settled),
+        },
+        "calibration": calibration(trials),
+    }
+
+
+def _fold_numbers(samples: Sequence[Sample], hold_out: HoldOut) -> list[int | None]:
+    """Where some examples name a source, the others are taken as written ones, never held out."""
+    sourced = sum(bool(sample.example.source) for sample in samples)
+    run_length = max(1, min(_RUN_LENGTH, (sourced or len(samples)) // (2 * FOLDS)))
+    groups = [
+        # A file keeps a query's results together, so a run of lines stands for a few queries.
+        {"queries": index // run_length, "sources": s.example.source, "sites": s.site}[hold_out]
+        if s.example.source or not sourced
+        else None
+        for index, s in enumerate(samples)
+    ]
+    sizes = Counter(group for group in groups if group is not None)
+    if len(sizes) < FOLDS:
+        raise InputError(f"Holding out {hold_out} needs {FOLDS} or more of them; see --hold-out.")
+    loads, fold_of = [0] * FOLDS, {}
+    for group, size in sizes.most_common():
+        fold_of[group] = loads.index(min(loads))
+        loads[fold_of[group]] += size
+    return [None if group is None else fold_of[group] for group in groups]
+
+
+def _temperature(folds: Sequence[Fold]) -> float:
+    """The divisor of the scores under which held-out labels are most likely."""
+    scores = np.vstack([fold.weights.scores(fold.held_out) for fold in folds])
+    examples = [sample.example for fold in folds for sample in fold.held_out]
+    right = np.array([[tier in e.right_tiers for tier in LEARNED_TIERS] for e in examples])
+
+    def likelihood(temperature: float) -> float:
+        chances = (softmax(scores / temperature, axis=1) * right).sum(axis=1)
+        return float(np.log(chances[right.any(axis=1)] + 1e-9).sum())
+
+    return max((step / 20 for step in range(10, 61)), key=likelihood)
+
+
+def _thresholds(folds: Sequence[Fold], temperature: float) -> Thresholds:
+    """The lowest confidences at which held-out blocks, then settled verdicts, are right enough."""
+    eager = Thresholds(answer=ANSWER_AT, block=ANSWER_AT, settle=0)
+    blocks = [
+        # Here a block is right whichever of the two blocking tiers the label names.
+        Trial(Example(t.example.result, t.tier if _is_junk(t.example) else "unknown"), t.decision)
+        for t in _trials(folds, temperature, eager)
+        if t.tier in BLOCKED_TIERS
+    ]
+    block = min(0.9, max(ANSWER_AT + 0.1, surest_share(blocks, _BLOCK_ACCURACY)[1]))
+    careful = eager.model_copy(update={"block": block})
+    count, settle = surest_share(_trials(folds, temperature, careful, True), _SETTLE_ACCURACY)
+    return Thresholds(answer=ANSWER_AT, block=block, settle=max(settle, block) if count else _NEVER)
+
+
+def _is_junk(example: Example) -> bool:
+    return not example.right_tiers.isdisjoint(BLOCKED_TIERS)
+
+
+def _trials(
+    folds: Sequence[Fold], temperature: float, thresholds: Thresholds, cascade: bool = False
+) -> list[Trial]:
+    """Held-out verdicts from the real judge. The cascade's leave out what it would pass on."""
+    trials = []
+    for fold in folds:
+        judge = EmbeddedJudge(LinearModel(_file(fold.weights, temperature, thresholds, 0)))
+        decide = judge.decide_if_sure if cascade else judge.decide
+        for example in (sample.example for sample in fold.held_out):
+            if decision := shipped_presets().decide(example.result) or decide(example.result):
+                trials.append(Trial(example, decision))
+    return trials
+
+
+def _file(weights: Weights, temperature: float, thresholds: Thresholds, examples: int) -> bytes:
+    # Centring changes no probability, and makes a weight the feature's pull towards that tier.
+    matrix = (weights.matrix - weights.matrix.mean(axis=1, keepdims=True)) / temperature
+    step = round(float(np.abs(matrix).max(initial=0.01)) / 126, 6)
+    rounded = np.round(matrix / step).astype(np.int8)
+    matters = rounded.any(axis=1)
+    header = Header(
+        format=FORMAT_VERSION,
+        features=int(matters.sum()),
+        examples=examples,
+        step=step,
+        bias=[round(float(bias) / temperature, 4) for bias in weights.bias],
+        thresholds=thresholds,
+    )
+    hashes = [feature_hash(f) for f, keep in zip(weights.columns, matters, strict=True) if keep]
+    return pack(header, hashes, rounded[matters].tobytes())

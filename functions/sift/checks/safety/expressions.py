@@ -1,0 +1,63 @@
+"""Safe Browsing names a hit by a host and path that cover the URL, never by the URL sent."""
+
+import re
+import socket
+from urllib.parse import quote_from_bytes, unquote_to_bytes, urlsplit
+
+from sift.parsing.urls import ascii_host, parents, with_scheme
+
+_UNESCAPED = bytes(byte for byte in range(0x21, 0x7F) if byte not in b"#%")
+
+
+def lookup_url(url: str) -> str:
+    """The URL as sent to Google: with no fragment and no credentials."""
+    parts = urlsplit(with_scheme(url))
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
+
+
+def covers(expression: str, url: str) -> bool:
+    """Whether the expression names the URL's host or a parent, and its path or a folder above."""
+    parts = urlsplit(url)
+    listed_host, _, listed_path = expression.partition("/")
+    if listed_host not in _hosts(parts.hostname or ""):
+        return False
+    listed_path = "/" + listed_path
+    # Decoding comes first in Google's rules, so an escaped "?" starts the query too.
+    target = parts.path + ("?" + parts.query if "?" in url else "")
+    raw_path, mark, query = _decoded(target).partition(b"?")
+    path = _escaped(_resolved(raw_path))
+    if listed_path.endswith("/") and path.startswith(listed_path):
+        return True
+    return listed_path in (path, path + _escaped(mark + query))
+
+
+def _hosts(host: str) -> list[str]:
+    host = ".".join(filter(None, ascii_host(host).split(".")))
+    if ":" in host:
+        return [f"[{host}]"]
+    try:
+        return [socket.inet_ntoa(socket.inet_aton(host))]
+    except OSError:
+        return parents(host)
+
+
+def _decoded(text: str) -> bytes:
+    data = text.encode()
+    while (decoded := unquote_to_bytes(data)) != data:
+        data = decoded
+    return data
+
+
+def _resolved(path: bytes) -> bytes:
+    segments: list[bytes] = []
+    for segment in path.split(b"/"):
+        if segment == b"..":
+            del segments[-1:]
+        elif segment not in (b"", b"."):
+            segments.append(segment)
+    is_folder = segments and re.search(rb"/\.{0,2}$", path)
+    return b"/" + b"/".join(segments) + (b"/" if is_folder else b"")
+
+
+def _escaped(data: bytes) -> str:
+    return quote_from_bytes(data, safe=_UNESCAPED)

@@ -1,0 +1,94 @@
+"""Who decides each result's tier: a preset, the cache, the embedded judge or the LLM, in turn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sift.judges.embedded.judge import EmbeddedJudge
+from sift.judges.llm.cache import VerdictCache, verdict_key
+from sift.judges.llm.judge import Answers, LlmJudge
+from sift.judges.presets.index import Presets
+from sift.models.items import Item
+from sift.models.verdicts import Decision, Signal, Verdict
+from sift.rules.axes import typical_verdict
+from sift.transport.deadline import Deadline
+
+
+@dataclass(frozen=True)
+class Cascade:
+    """The judges that are switched on. Each is asked about what those before it left undecided."""
+
+    embedded: EmbeddedJudge | None
+    llm: LlmJudge | None
+    cache: VerdictCache | None
+
+    def judge(
+        self,
+        items: Sequence[Item],
+        presets: Presets | None,
+        api_key: str,
+        deadline: Deadline,
+        *,
+        callers_text: bool,
+    ) -> Answers:
+        """Gives every item a decision, and returns what came of the LLM's calls."""
+        left = _offer(items, _refuse_unusable)
+        if presets:
+            left = _offer(left, lambda item: presets.decide(item.result))
+        if self.llm:
+            return self._judge_with_llm(self.llm, left, api_key, deadline, callers_text)
+        assert self.embedded
+        for item in left:
+            item.decision = self.embedded.decide(item.result)
+        return Answers()
+
+    def _judge_with_llm(
+        self, llm: LlmJudge, left: list[Item], api_key: str, deadline: Deadline, callers_text: bool
+    ) -> Answers:
+        def key(item: Item) -> str:
+            return verdict_key(llm, item.result, callers_text)
+
+        if self.cache and left:
+            cached = self.cache.read([key(item) for item in left], deadline)
+            left = _offer(left, lambda item: _from_llm(llm, cached.get(key(item)), cached=True))
+        if embedded := self.embedded:
+            left = _offer(left, lambda item: embedded.decide_if_sure(item.result))
+        answers = llm.ask({key(item): item.result for item in left}, api_key, deadline)
+        left = _offer(left, lambda item: _from_llm(llm, answers.verdicts.get(key(item))))
+        for item in left:
+            how = answers.why_missing(key(item))
+            item.decision = _fallback(
+                how, [Signal(origin="llm", type="failure", match=how, weight=0)]
+            )
+        return answers
+
+
+def _offer(items: Sequence[Item], judge: Callable[[Item], Decision | None]) -> list[Item]:
+    """Records the judge's decisions, and returns the items on which it gave none."""
+    left = []
+    for item in items:
+        if decision := judge(item):
+            item.decision = decision
+        else:
+            left.append(item)
+    return left
+
+
+def _refuse_unusable(item: Item) -> Decision | None:
+    return None if item.result.address else _fallback("no usable http or https URL", [])
+
+
+def _from_llm(llm: LlmJudge, verdict: Verdict | None, cached: bool = False) -> Decision | None:
+    if verdict is None:
+        return None
+    signal = Signal(
+        origin="llm",
+        type="cached_verdict" if cached else "verdict",
+        match=f"{llm.backend.model}, prompt {llm.prompt.version}",
+        weight=verdict.confidence,
+    )
+    return Decision(verdict, "cache" if cached else "llm", [signal])
+
+
+def _fallback(how: str, signals: list[Signal]) -> Decision:
+    verdict = typical_verdict("unknown", 0, f"Classification failed: {how}")
+    return Decision(verdict, "fallback", signals)

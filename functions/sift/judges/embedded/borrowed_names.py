@@ -1,0 +1,53 @@
+"""Pages that may borrow a host's good name. A linear model leans too much on the host."""
+
+from sift.judges.presets.buckets import STEP_ASIDE
+from sift.judges.presets.index import shipped_presets
+from sift.models.results import Result
+from sift.parsing.urls import Address
+from sift.publishers import wording
+from sift.publishers.kinds import FAMILIES, publisher_kind
+from sift.publishers.places import PAID_PLACES, path_words, places
+
+_NOT_SHOPS = (
+    "government_host academic_host university public_body nonprofit newsroom trade_press".split()
+)
+
+
+def is_set_aside(address: Address) -> bool:
+    """Whether this is a publisher's own named studio or shop, such as reuters.com/plus."""
+    entry = shipped_presets().entry_for(address.host, address.segments)
+    return entry is not None and entry.bucket == STEP_ASIDE
+
+
+def in_paid_section(address: Address, of_a_publisher: bool) -> bool:
+    """A shop or a press office is only a paid section on a site that passes for editorial."""
+    paid = PAID_PLACES if of_a_publisher else {"sponsored", "contributor"}
+    return bool(places([*address.subdomains, *address.segments]) & paid) or is_set_aside(address)
+
+
+def is_mismatch(result: Result) -> bool:
+    """Whether an institution or newsroom is offering what hijacked sites are made to sell."""
+    assert result.address
+    kind = publisher_kind(result.address.host)
+    return kind in _NOT_SHOPS and wording.sells_parasite_goods(_headline(result))
+
+
+def needs_the_llm(result: Result) -> bool:
+    """Whatever looks like a mismatch or a sponsored section, which the cascade never settles."""
+    assert result.address
+    kind, headline = publisher_kind(result.address.host), _headline(result)
+    text = f"{headline} {result.description[:500]}"
+    return (
+        in_paid_section(result.address, FAMILIES.get(kind) == "a publisher")
+        or wording.sells_parasite_goods(text)
+        or wording.has_paid_label(text)
+        or (
+            kind in _NOT_SHOPS
+            and (wording.is_buying_list(headline) or wording.makes_a_sales_pitch(text))
+        )
+    )
+
+
+def _headline(result: Result) -> str:
+    assert result.address
+    return f"{result.title} {path_words(result.address.segments)}"

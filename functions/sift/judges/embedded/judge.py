@@ -1,0 +1,65 @@
+"""The embedded judge: a prediction becomes a verdict, or an admission of doubt."""
+
+from sift.judges.embedded import borrowed_names
+from sift.judges.embedded.explain import deciding_features, reason_from
+from sift.judges.embedded.features import extract
+from sift.judges.embedded.model import LinearModel, Prediction
+from sift.models.results import Result
+from sift.models.verdicts import BLOCKED_TIERS, Decision, Signal, Verdict
+from sift.parsing.urls import Address, is_institution
+from sift.publishers.kinds import publisher_kind
+from sift.publishers.places import places
+from sift.rules.axes import typical_verdict
+
+_MAX_CONFIDENCE = 0.99
+_SELLING_TIERS = (*BLOCKED_TIERS, "vendor_content_marketing", "vendor_primary")
+
+
+class EmbeddedJudge:
+    def __init__(self, model: LinearModel) -> None:
+        self.model = model
+
+    def decide(self, result: Result) -> Decision:
+        prediction = self.model.predict(extract(result))
+        evidence = deciding_features(prediction)
+        verdict = self._verdict(result, prediction, reason_from([phrase for phrase, _ in evidence]))
+        signals = [
+            Signal(
+                origin="embedded", type="model", match=self.model.name, weight=verdict.confidence
+            ),
+            *(Signal(origin="embedded", type="feature", match=m, weight=w) for m, w in evidence),
+        ]
+        return Decision(verdict, "embedded", signals)
+
+    def decide_if_sure(self, result: Result) -> Decision | None:
+        """The decision, if it is sure enough to spare the LLM."""
+        if borrowed_names.needs_the_llm(result):
+            return None
+        decision = self.decide(result)
+        sure = decision.verdict.confidence >= self.model.header.thresholds.settle
+        return decision if sure and decision.verdict.tier != "unknown" else None
+
+    def _verdict(self, result: Result, prediction: Prediction, reason: str) -> Verdict:
+        assert result.address
+        tier, thresholds = prediction.tier, self.model.header.thresholds
+        confidence = min(round(prediction.probability, 2), _MAX_CONFIDENCE)
+        if confidence < (thresholds.block if tier in BLOCKED_TIERS else thresholds.answer):
+            return typical_verdict("unknown", confidence, f"Unsure: perhaps {tier}")
+        # A university's press releases are its news; a newspaper's are someone else's.
+        publisher = not is_institution(result.address.host)
+        if tier == "independent_editorial" and borrowed_names.in_paid_section(
+            result.address, publisher
+        ):
+            return typical_verdict("unknown", 0, "Unsure: outside the publisher's editorial pages")
+        axes: dict[str, object] = {}
+        if tier in _SELLING_TIERS and borrowed_names.is_mismatch(result):
+            axes["domain_content_mismatch"] = True
+        elif tier == "vendor_primary" and _is_documentation(result.address):
+            axes["commercial_intent"] = "low"
+        return typical_verdict(tier, confidence, reason, **axes)
+
+
+def _is_documentation(address: Address) -> bool:
+    in_docs = "documentation" in places([*address.subdomains, *address.segments])
+    hosted_docs = address.host.endswith((".readthedocs.io", ".github.io"))
+    return in_docs or hosted_docs or publisher_kind(address.host) == "open_source_project"

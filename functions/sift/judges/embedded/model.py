@@ -1,0 +1,105 @@
+"""The linear model and its file.
+
+The file is one line of JSON (`Header`), then a little-endian CRC-32 for each feature, then a
+signed byte for each feature and tier. Hashes keep it small and free of the training text.
+"""
+
+import hashlib
+import math
+import struct
+import zlib
+from array import array
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import Field
+
+from sift.errors import ConfigError
+from sift.judges.embedded.features import Features, group_scales
+from sift.models.base import Model
+from sift.models.verdicts import TIERS, Tier
+
+FORMAT_VERSION = 1
+LEARNED_TIERS: tuple[Tier, ...] = tuple(tier for tier in TIERS if tier != "unknown")
+SHIPPED_MODEL = Path(__file__).with_name("model.bin")
+
+_WIDTH = len(LEARNED_TIERS)
+
+
+class Thresholds(Model):
+    """The least probability at which to answer, to give a tier that blocks, and to skip the LLM."""
+
+    answer: float
+    block: float
+    settle: float
+
+
+class Header(Model):
+    format: int = Field(ge=1, le=FORMAT_VERSION)
+    features: int = Field(ge=0)
+    examples: int
+    step: float = Field(gt=0, allow_inf_nan=False)  # what one unit of a stored weight is worth
+    bias: list[float] = Field(min_length=_WIDTH, max_length=_WIDTH)
+    thresholds: Thresholds
+
+
+class Prediction(NamedTuple):
+    tier: Tier
+    probability: float
+    pulls: dict[str, float]  # how far each known feature pulled towards that tier
+
+
+def feature_hash(feature: str) -> int:
+    return zlib.crc32(feature.encode())
+
+
+def pack(header: Header, hashes: Sequence[int], weights: bytes) -> bytes:
+    hashed = struct.pack(f"<{len(hashes)}I", *hashes)
+    return header.model_dump_json().encode() + b"\n" + hashed + weights
+
+
+class LinearModel:
+    def __init__(self, data: bytes) -> None:
+        line, _, body = data.partition(b"\n")
+        self.header = Header.model_validate_json(line)
+        self.name = f"embedded-{hashlib.sha256(data).hexdigest()[:8]}"
+        count = self.header.features
+        if len(body) != count * (4 + _WIDTH):
+            raise ValueError("the file is cut short")
+        hashes = struct.unpack_from(f"<{count}I", body)
+        self._row_of = dict(zip(hashes, range(count), strict=True))
+        self._weights = array("b", body[4 * count :])
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> "LinearModel":
+        try:
+            return cls((path or SHIPPED_MODEL).read_bytes())
+        except OSError as error:
+            raise ConfigError(f"SIFT_EMBEDDED_MODEL cannot be read: {error.strerror}.") from error
+        except ValueError as error:
+            raise ConfigError(
+                "SIFT_EMBEDDED_MODEL must name a whole file written by `sift train`, of this"
+                " release or an earlier one."
+            ) from error
+
+    def predict(self, features: Features) -> Prediction:
+        pulls = {
+            feature: [scale * self.header.step * weight for weight in weights]
+            for group, scale in zip(features, group_scales(features), strict=True)
+            for feature in group
+            if (weights := self._weights_of(feature))
+        }
+        scores = [sum(column) for column in zip(self.header.bias, *pulls.values(), strict=True)]
+        top = max(scores)
+        best = scores.index(top)
+        return Prediction(
+            LEARNED_TIERS[best],
+            1 / sum(math.exp(score - top) for score in scores),
+            {feature: by_tier[best] for feature, by_tier in pulls.items()},
+        )
+
+    def _weights_of(self, feature: str) -> Sequence[int]:
+        """One weight for each tier, or none for a feature that the model has not seen."""
+        row = self._row_of.get(feature_hash(feature))
+        return () if row is None else self._weights[row * _WIDTH : (row + 1) * _WIDTH]

@@ -1,0 +1,80 @@
+"""The LLM judge on Bedrock Converse."""
+
+import json
+from typing import Any
+
+from sift.judges.llm.options import DEFAULT_BEDROCK_MODEL, LlmOptions
+from sift.judges.llm.prompt import SCHEMA, SCHEMA_NAME, Completion, count_tokens
+from sift.transport.aws import AwsService
+from sift.transport.deadline import Deadline
+
+_INPUT_COUNTS = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
+_OUTPUT_MODES: dict[str, dict[str, Any]] = {
+    "tool": {
+        "toolConfig": {
+            "tools": [
+                {
+                    "toolSpec": {
+                        "name": SCHEMA_NAME,
+                        "description": "Record the verdict on this result.",
+                        "inputSchema": {"json": SCHEMA},
+                    }
+                }
+            ],
+            "toolChoice": {"tool": {"name": SCHEMA_NAME}},
+        }
+    },
+    "schema": {
+        "outputConfig": {
+            "textFormat": {
+                "type": "json_schema",
+                "structure": {"jsonSchema": {"name": SCHEMA_NAME, "schema": json.dumps(SCHEMA)}},
+            }
+        }
+    },
+    "prompt": {},
+}
+
+
+class Bedrock:
+    provider = "bedrock"
+
+    def __init__(self, runtime: AwsService, options: LlmOptions) -> None:
+        self._runtime = runtime
+        self.model = model = options.model or DEFAULT_BEDROCK_MODEL
+        caches = "anthropic.claude" in model or "amazon.nova" in model
+        self._cache_point = [{"cachePoint": {"type": "default"}}] if caches else []
+        # A forced tool needs no grammar, which can take minutes to compile. Sonnet 5.5 refuses one.
+        mode = options.output or ("prompt" if "claude-sonnet-5-5" in model else "tool")
+        extra = options.extra
+        if extra is None and "claude-haiku-5-5" in model:
+            extra = {"thinking": {"type": "disabled"}}
+        # No temperature: current Claude models refuse it.
+        self._options = {
+            "inferenceConfig": {"maxTokens": options.max_tokens},
+            **_OUTPUT_MODES[mode],
+            **({"additionalModelRequestFields": extra} if extra else {}),
+        }
+
+    def complete(self, system: str, user: str, key: str, deadline: Deadline) -> Completion:
+        reply = self._runtime.call(
+            "converse",
+            modelId=self.model,
+            system=[{"text": system}, *self._cache_point],
+            messages=[{"role": "user", "content": [{"text": user}]}],
+            **self._options,
+        )
+        usage = reply.get("usage")
+        return Completion(
+            _answer(reply), count_tokens(usage, *_INPUT_COUNTS), count_tokens(usage, "outputTokens")
+        )
+
+
+def _answer(reply: dict[str, Any]) -> object:
+    if reply.get("stopReason") not in ("tool_use", "end_turn"):
+        return None
+    blocks = reply.get("output", {}).get("message", {}).get("content", [])
+    for block in filter(None, blocks):
+        if "toolUse" in block:
+            return block["toolUse"].get("input")
+    return "".join(str(block.get("text", "")) for block in filter(None, blocks))

@@ -1,0 +1,97 @@
+"""What an LLM is asked, and how its answer is checked."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, get_args
+
+from pydantic import ValidationError
+
+from sift.errors import ConfigError, InvalidReply
+from sift.models.results import Result
+from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Intent, Standards, Verdict
+from sift.parsing.text import plain_text
+from sift.transport.deadline import Deadline
+
+_PROPERTIES = {
+    "tier": {"type": "string", "enum": list(TIERS)},
+    "editorial_standards": {"type": "string", "enum": list(get_args(Standards))},
+    "commercial_intent": {"type": "string", "enum": list(get_args(Intent))},
+    "self_promoting": {"type": "boolean"},
+    "third_party": {"type": "boolean"},
+    "domain_content_mismatch": {"type": "boolean"},
+    "confidence": {"type": "number"},
+    "reason": {"type": "string"},
+}
+# It has no bounds, because Bedrock's strict modes refuse them. `read_verdict` checks instead.
+SCHEMA = {
+    "type": "object",
+    "properties": _PROPERTIES,
+    "required": list(_PROPERTIES),
+    "additionalProperties": False,
+}
+SCHEMA_NAME = "record_verdict"
+
+
+class Completion(NamedTuple):
+    answer: object  # a parsed object or the model's text; None if it was cut off or refused
+    input_tokens: int
+    output_tokens: int
+
+
+class Backend(Protocol):
+    provider: str
+    model: str
+
+    def complete(self, system: str, user: str, key: str, deadline: Deadline) -> Completion: ...
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    version: str
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> "Prompt":
+        try:
+            text = (path or Path(__file__).with_name("prompt.txt")).read_text("utf-8-sig").strip()
+        except (OSError, UnicodeDecodeError) as error:
+            raise ConfigError(f"SIFT_LLM_PROMPT must name a UTF-8 text file: {error}") from error
+        if not text:
+            raise ConfigError("SIFT_LLM_PROMPT names an empty file.")
+        return cls(text, hashlib.sha256(text.encode()).hexdigest()[:8])
+
+
+def user_message(result: Result) -> str:
+    """The result as fenced JSON. With `<` escaped, its text cannot close the fence."""
+    assert result.address
+    fields = {
+        "title": result.title[:200],
+        "description": result.description[:500],
+        "domain": result.address.host,
+        "url_path": result.address.path[:200],
+    }
+    data = json.dumps(fields, ensure_ascii=False).replace("<", "\\u003c")
+    return f"<result>\n{data}\n</result>"
+
+
+def read_verdict(answer: object) -> Verdict:
+    try:
+        if isinstance(answer, str):
+            # With no enforced schema, a model may think aloud or add a code fence.
+            text = answer.rpartition("</think>")[2]
+            verdict = Verdict.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        else:
+            verdict = Verdict.model_validate(answer)
+    except ValidationError as error:
+        fields = {str(part) for problem in error.errors() for part in problem["loc"]}
+        raise InvalidReply(", ".join(sorted(fields)) or "no complete verdict") from error
+    reason = re.sub(r"[<>]", "", plain_text(verdict.reason, MAX_REASON_LENGTH))
+    return verdict.model_copy(update={"reason": reason or "The model gave no reason"})
+
+
+def count_tokens(usage: Any, *names: str) -> int:
+    counts = [usage.get(name) for name in names] if isinstance(usage, dict) else []
+    return sum(count for count in counts if isinstance(count, int) and 0 < count < 10**7)

@@ -1,0 +1,57 @@
+"""Everything that a request concluded. The reply and the observations are both views of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sift.models.items import Item
+from sift.models.replies import Aggregate, Stats
+from sift.models.requests import Request
+from sift.models.safety import SafetyCheck
+
+
+@dataclass
+class Outcome:
+    request: Request
+    fetched: list[Item]
+    returned: list[Item]
+    aggregate: Aggregate
+    hints: list[str]
+    safety_check: SafetyCheck
+    stats: Stats
+    corrected_query: str | None
+    lost_observations: int = 0
+
+    def body(self) -> dict[str, Any]:
+        """The reply, in the shape of `SearchReply`."""
+        body = {
+            "results": [self._result(item) for item in self.returned],
+            "aggregate_vector": self.aggregate.model_dump(),
+            "summary_hints": self.hints,
+            "safety_check": self.safety_check,
+        }
+        if self.request.verbosity != "summary":
+            body["stats"] = self.stats.model_dump()
+        if self.corrected_query:
+            body["corrected_query"] = self.corrected_query
+        return body
+
+    def _result(self, item: Item) -> dict[str, Any]:
+        result, verdict = item.result, item.verdict
+        detail: dict[str, Any] = {}
+        if self.request.verbosity == "full":
+            detail = {"published": result.published, "quality_vector": item.vector.model_dump()}
+        elif self.request.verbosity == "concise":
+            quality = {
+                "tier": verdict.tier,
+                "reason": verdict.reason,
+                "confidence": verdict.confidence,
+            }
+            detail = {"published": result.published, "quality": quality}
+        return {
+            "url": result.url,
+            "title": result.title,
+            "description": result.description,
+            **detail,
+            "safety_flag": item.flag and item.flag.model_dump(),
+            "recommended_action": item.action,
+        }

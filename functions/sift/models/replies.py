@@ -1,0 +1,57 @@
+"""The shape of a reply, as the OpenAPI document and the MCP tools describe it."""
+
+from pydantic import Field
+
+from sift.models.base import Model
+from sift.models.safety import SafetyCheck, SafetyFlag
+from sift.models.verdicts import Action, QualityVector, Tier
+
+
+class Quality(Model):
+    tier: Tier
+    reason: str
+    confidence: float
+
+
+class ReplyResult(Model):
+    url: str
+    title: str
+    description: str
+    published: str | None = Field(None, description="ISO date. Not in summary.")
+    quality: Quality | None = Field(None, description="Only in concise.")
+    quality_vector: QualityVector | None = Field(None, description="Only in full.")
+    safety_flag: SafetyFlag | None
+    recommended_action: Action
+
+
+class Aggregate(Model):
+    tier_distribution: dict[str, int]
+    mean_authoritative_weight: float
+    diversity_entropy: float
+    vendor_dominance_ratio: float
+    mean_editorial_standards: float | None
+
+
+class Stats(Model):
+    fetched: int
+    returned: int
+    vectorized: int
+    cache_hits: int
+    llm_calls: int
+    llm_ok: int
+    llm_timeouts: int
+    llm_other_errors: int
+    preset_hits: int
+    embedded_verdicts: int
+    llm_input_tokens: int
+    llm_output_tokens: int
+    elapsed_ms: int
+
+
+class SearchReply(Model):
+    results: list[ReplyResult]
+    aggregate_vector: Aggregate
+    summary_hints: list[str]
+    safety_check: SafetyCheck
+    stats: Stats | None = Field(None, description="Not in summary.")
+    corrected_query: str | None = Field(None, description="Only after a spelling correction.")

@@ -1,0 +1,62 @@
+"""A search result, as an engine or a caller gave it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sift.parsing.dates import iso_date
+from sift.parsing.text import one_line, plain_text
+from sift.parsing.urls import MAX_URL_LENGTH, Address, parse_url
+
+MAX_TITLE_LENGTH = 300
+MAX_DESCRIPTION_LENGTH = 1000
+
+_IGNORED_IN_URLS = str.maketrans("", "", "\t\r\n")  # as browsers ignore them
+_DESCRIPTIONS = ("description", "snippet", "content", "summary", "highlights", "text")
+_DATES = ("published", "page_age", "publisheddate", "published_date", "date")
+
+
+@dataclass(frozen=True)
+class Result:
+    """One search result in plain text. `address` is None when its URL is unusable."""
+
+    url: str
+    title: str
+    description: str
+    published: str | None
+    address: Address | None
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The results to judge, in order, and what their engine said about them."""
+
+    results: list[Result]
+    corrected_query: str | None = None
+    dropped_fields: list[str] = field(default_factory=list)
+
+
+def read_result(item: Any) -> Result:
+    """Never fails: an item with no usable URL gets no address."""
+    given = item if isinstance(item, Mapping) else {"url": item}
+    fields = {str(name).strip().lower(): value for name, value in given.items()}
+    given_url = _first_text(fields, ("url", "link", "href"))
+    # The URL that is judged and checked for safety must be the very one that is returned.
+    url = one_line(given_url[: 2 * MAX_URL_LENGTH].translate(_IGNORED_IN_URLS), MAX_URL_LENGTH)
+    return Result(
+        url=url,
+        title=plain_text(_first_text(fields, ("title",)), MAX_TITLE_LENGTH),
+        description=plain_text(_first_text(fields, _DESCRIPTIONS), MAX_DESCRIPTION_LENGTH),
+        published=iso_date(_first_text(fields, _DATES).strip()),
+        address=parse_url(url) if len(given_url) <= MAX_URL_LENGTH else None,
+    )
+
+
+def _first_text(fields: Mapping[str, Any], names: tuple[str, ...]) -> str:
+    for name in names:
+        value = fields.get(name)
+        if isinstance(value, list):
+            value = " ".join(part for part in value if isinstance(part, str))
+        if isinstance(value, str) and value:
+            return value
+    return ""

@@ -1,0 +1,1 @@
+"""Reading strangers' URLs, text and JSON."""

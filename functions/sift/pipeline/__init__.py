@@ -1,0 +1,1 @@
+"""The stages that a request passes through, in order, and their budgets."""

@@ -1,0 +1,43 @@
+"""How one deadline is shared among the stages."""
+
+import time
+from dataclasses import dataclass, field
+
+from sift.transport.deadline import Deadline
+
+# The most that each stage may take, as a share of the deadline.
+KEYS_SHARE = 0.15
+SEARCH_SHARE = 0.7
+SAFETY_SHARE = 0.4
+STORE_SHARE = 0.15
+WRITE_SHARE = 0.25
+# Judging stops at the first of these and the writes at the second, counted from the start.
+WORK_ENDS = 0.9
+REPLY_ENDS = 0.97
+
+
+@dataclass(frozen=True)
+class Call:
+    """Who asks, when they did, and how long the platform will wait."""
+
+    caller: str = "local"
+    started: float = field(default_factory=time.monotonic)
+    seconds_allowed: float = float("inf")
+
+
+class Budget:
+    def __init__(self, call: Call, deadline_seconds: float) -> None:
+        self._started = call.started
+        self._seconds = min(deadline_seconds, call.seconds_allowed)
+        self.work = Deadline(call.started + WORK_ENDS * self._seconds)
+
+    def share(self, share: float) -> Deadline:
+        """The deadline of a stage that starts now."""
+        return self.work.within(share * self._seconds)
+
+    def writes(self) -> Deadline:
+        reply = Deadline(self._started + REPLY_ENDS * self._seconds)
+        return reply.within(WRITE_SHARE * self._seconds)
+
+    def elapsed_ms(self) -> int:
+        return round(1000 * (time.monotonic() - self._started))

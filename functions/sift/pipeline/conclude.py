@@ -1,0 +1,52 @@
+"""From verdicts and flags to each result's weight and action, and to the outcome as a whole."""
+
+from collections import Counter
+
+from sift.judges.llm.judge import Answers
+from sift.models.items import Item
+from sift.models.outcome import Outcome
+from sift.models.replies import Stats
+from sift.models.requests import Request
+from sift.models.results import Listing
+from sift.models.safety import SafetyCheck
+from sift.rules.aggregate import aggregate
+from sift.rules.hints import safety_hints, search_hints, source_hints
+from sift.rules.policy import recommend
+from sift.rules.selection import select
+from sift.rules.weight import authoritative_weight
+
+
+def conclude(
+    request: Request, listing: Listing, items: list[Item], check: SafetyCheck, answers: Answers
+) -> Outcome:
+    for item in items:
+        item.weight = authoritative_weight(item.verdict, item.result.address)
+        item.action = recommend(request.safety, item.verdict, item.flag is not None, check)
+    returned, left_out = select(items, request.selection)
+    whole = aggregate(items)
+    hints = [
+        *safety_hints(sum(item.flag is not None for item in items), len(items), check),
+        *source_hints([item.verdict for item in items], whole),
+        *search_hints(bool(listing.corrected_query), listing.dropped_fields, left_out),
+    ]
+    stats = _stats(items, len(returned), answers)
+    return Outcome(request, items, returned, whole, hints, check, stats, listing.corrected_query)
+
+
+def _stats(items: list[Item], returned: int, answers: Answers) -> Stats:
+    by = Counter(item.decision.decided_by for item in items)
+    return Stats(
+        fetched=len(items),
+        returned=returned,
+        vectorized=len(items) - by["fallback"],
+        cache_hits=by["preset"] + by["cache"],
+        llm_calls=answers.calls,
+        llm_ok=len(answers.verdicts),
+        llm_timeouts=answers.timeouts,
+        llm_other_errors=len(answers.faults) - answers.timeouts,
+        preset_hits=by["preset"],
+        embedded_verdicts=by["embedded"],
+        llm_input_tokens=answers.input_tokens,
+        llm_output_tokens=answers.output_tokens,
+        elapsed_ms=0,
+    )

@@ -1,0 +1,92 @@
+"""The stages of a request, in order."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sift.checks.safety.checker import SafetyChecker
+from sift.engines.brave.engine import Brave
+from sift.errors import ConfigError, Fault
+from sift.judges.cascade import Cascade
+from sift.judges.llm.judge import Answers
+from sift.judges.presets.source import PresetSource
+from sift.models.items import Item
+from sift.models.keys import LLM_KEY, Keys
+from sift.models.outcome import Outcome
+from sift.models.requests import Request, SearchRequest
+from sift.models.results import Listing
+from sift.models.safety import SafetyCheck
+from sift.observations.observer import Observer
+from sift.pipeline.budget import KEYS_SHARE, SAFETY_SHARE, SEARCH_SHARE, STORE_SHARE, Budget, Call
+from sift.pipeline.conclude import conclude
+from sift.stores.secrets import KeySource
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    keys: KeySource
+    brave: Brave
+    safety: SafetyChecker
+    presets: PresetSource
+    judges: Cascade
+    observer: Observer
+    deadline_seconds: float
+    search_defaults: dict[str, Any]
+
+    def run(self, request: Request, call: Call | None = None) -> Outcome:
+        call = call or Call()
+        budget = Budget(call, self.deadline_seconds)
+        await_presets = self.presets.start(budget.share(STORE_SHARE))
+        keys = self.keys.read(budget.share(KEYS_SHARE))
+
+        listing = request.retrieve(lambda search: self._search(search, keys, budget))
+        items = [Item(rank, result) for rank, result in enumerate(listing.results, start=1)]
+        await_check = self._start_check(items, keys, budget)
+        answers = self.judges.judge(
+            items, await_presets(), keys[LLM_KEY], budget.work, callers_text=request.callers_text
+        )
+        outcome = conclude(request, listing, items, await_check(), answers)
+        self._record(outcome, answers, call.caller, budget)
+        return outcome
+
+    def _search(self, request: SearchRequest, keys: Keys, budget: Budget) -> Listing:
+        unset = {k: v for k, v in self.search_defaults.items() if getattr(request, k) is None}
+        try:
+            if not keys["BRAVE_API_KEY"]:
+                advice = keys.problem or self.keys.how_to_set_brave_key
+                raise ConfigError(f"Searching needs a Brave key. {advice}")
+            request = request.model_copy(update=unset)
+            return self.brave.search(request, keys["BRAVE_API_KEY"], budget.share(SEARCH_SHARE))
+        except ConfigError:
+            self.keys.expire()
+            raise
+
+    def _start_check(
+        self, items: list[Item], keys: Keys, budget: Budget
+    ) -> Callable[[], SafetyCheck]:
+        """The check runs beside the judges. The function returned waits for it, and sets flags."""
+        urls = [item.result.url for item in items]
+        await_report = self.safety.start(urls, keys, budget.share(SAFETY_SHARE))
+
+        def finish() -> SafetyCheck:
+            report = await_report()
+            for item in items:
+                item.flag = report.flags.get(item.result.url)
+            return report.check
+
+        return finish
+
+    def _record(self, outcome: Outcome, answers: Answers, caller: str, budget: Budget) -> None:
+        """Both writes end before the reply, because Lambda freezes once the handler returns."""
+        outcome.stats.elapsed_ms = budget.elapsed_ms()
+        cache, deadline = self.judges.cache, budget.writes()
+        caching = cache and answers.verdicts and cache.start_write(answers.verdicts, deadline)
+        outcome.lost_observations = self.observer.observe(outcome, caller, deadline)
+        try:
+            if caching:
+                caching.result()
+        except Fault as fault:
+            log.warning("Verdicts could not be cached: %s", fault.explain())

@@ -1,0 +1,48 @@
+"""Words which suggest that a page is not what its host usually publishes.
+
+They never decide a tier. They make a preset step aside, send a result to the LLM, or serve as
+features for the embedded judge.
+"""
+
+import re
+
+# What hijacked and rented sites are made to sell.
+_PARASITE_GOODS = re.compile(
+    r"\b(casinos?|kasinos?|cassinos?|slots?|gacor|togel|judi|poker|betting|sportsbooks?|bookmakers?"
+    r"|gamstop|sportwetten|apuestas|paris sportifs|viagra|cialis|sildenafil|kamagra|modafinil"
+    r"|phentermine|cbd|gummies|kratom|keto|fat burners?|(diet|weight loss) (pills|supplements?)"
+    r"|male enhancement|testosterone boosters?|steroids|essay (writ\w+|services?)|write my"
+    r"|payday|bad credit|(buy|free) (\w+ ){0,2}(followers|likes|robux)|escorts?|hookup|onlyfans"
+    r"|psychics?|replica|iptv|presale|promo codes?|bonus codes?)\b|カジノ|バイアグラ"
+)
+_BUYING_LIST = re.compile(
+    r"\b(best(?! (practices?|picture|actor|actress|director|of|ways?)\b)|top \d+|cheapest|coupons?"
+    r"|promo codes?|discount codes?|deals|black friday|prime day|cyber monday|gift (guide|ideas)"
+    r"|on sale|besten?|vergleich|testsieger|meilleure?s?|comparatif|mejores|melhores|migliori)\b"
+)
+_PAID_LABEL = re.compile(
+    r"\b(sponsored|advertorial|paid (post|content|program)|partner content|brand ?voice"
+    r"|in partnership with|presented by|brought to you by|council post|press release|prnewswire"
+    r"|globe newswire|business wire|anzeige|sponsorise|sponsorisé|patrocinado)\b"
+    r"|[【\[]pr[】\]]|提供[:：]"
+)
+_SALES_PITCH = re.compile(
+    r"\b(buy|order now|discount|bonus|cheap|free shipping|% off|money.back|no prescription"
+    r"|supplements?|crypto|forex|vpns?|loans online|dating|kaufen|acheter|comprar)\b|通販|激安"
+)
+
+
+def sells_parasite_goods(text: str) -> bool:
+    return bool(_PARASITE_GOODS.search(text.lower()))
+
+
+def is_buying_list(text: str) -> bool:
+    return bool(_BUYING_LIST.search(text.lower()))
+
+
+def makes_a_sales_pitch(text: str) -> bool:
+    return bool(_SALES_PITCH.search(text.lower()))
+
+
+def has_paid_label(text: str) -> bool:
+    return bool(_PAID_LABEL.search(text.lower()))

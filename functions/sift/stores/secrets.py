@@ -1,0 +1,93 @@
+"""Provider keys, from the environment or from one Secrets Manager secret."""
+
+import json
+import logging
+import re
+import time
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from sift.errors import ConfigError, Fault, InvalidReply
+from sift.models.keys import Keys
+from sift.transport.deadline import Deadline, Workers, retry_once
+
+if TYPE_CHECKING:
+    from sift.transport.aws import AwsService
+
+CACHE_SECONDS = 300
+
+log = logging.getLogger(__name__)
+
+
+class KeySource(Protocol):
+    how_to_set_brave_key: str
+
+    def read(self, deadline: Deadline) -> Keys: ...
+
+    def expire(self) -> None:
+        """Look again next time, since the operator may be mending a key."""
+
+
+def _keys(values: Mapping[str, Any], names: Sequence[str]) -> Keys:
+    keys = {name: str(values.get(name) or "").strip() for name in names}
+    for name, key in keys.items():
+        if not re.fullmatch(r"[!-~]*", key):
+            raise ConfigError(f"{name} holds a space or a character that no key has.")
+    return Keys(keys)
+
+
+class EnvironmentKeys:
+    how_to_set_brave_key = (
+        "Set BRAVE_API_KEY to a key from https://api-dashboard.search.brave.com."
+        " `sift classify` needs no key."
+    )
+
+    def __init__(self, variables: Mapping[str, str], names: Sequence[str]) -> None:
+        self._keys = _keys(variables, names)
+
+    def read(self, deadline: Deadline) -> Keys:
+        return self._keys
+
+    def expire(self) -> None:
+        """A process's environment does not change."""
+
+
+class SecretKeys:
+    how_to_set_brave_key = "The operator must fill in BRAVE_API_KEY in the stack's secret."
+
+    def __init__(self, secrets: "AwsService", secret_id: str, names: Sequence[str]) -> None:
+        self._secrets = secrets
+        self._secret_id = secret_id
+        self._names = names
+        self._workers = Workers()
+        self._keys: Keys | None = None
+        self._fresh_until = 0.0
+
+    def read(self, deadline: Deadline) -> Keys:
+        if self._keys and time.time() < self._fresh_until:
+            return self._keys
+        task = self._workers.start(lambda: retry_once(self._fetch, deadline), deadline)
+        try:
+            self._keys = task.result()
+        except Fault as fault:
+            log.error("The secret could not be read: %s", fault.explain())
+            return self._keys or Keys(problem=f"The secret could not be read: {fault}.")
+        except ConfigError as error:
+            log.error("%s", error)
+            return self._keys or Keys(problem=str(error))
+        self._fresh_until = time.time() + CACHE_SECONDS
+        return self._keys
+
+    def expire(self) -> None:
+        self._fresh_until = 0.0
+
+    def _fetch(self) -> Keys:
+        secret = self._secrets.call("get_secret_value", SecretId=self._secret_id)
+        if "SecretString" not in secret:
+            raise InvalidReply("no SecretString")
+        try:
+            return _keys(json.loads(secret["SecretString"]), self._names)
+        except (ValueError, AttributeError, TypeError):
+            raise ConfigError(
+                f"The stack's secret must be filled with a JSON object of {', '.join(self._names)}."
+            ) from None

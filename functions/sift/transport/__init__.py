@@ -1,0 +1,1 @@
+"""Calls to other services, each of which ends inside a deadline."""
