@@ -1,6 +1,7 @@
 """The one place where settings become a pipeline. boto3 is imported only if AWS is in use."""
 
 import functools
+import os
 from typing import TYPE_CHECKING
 
 from sift.checks.safety.checker import SafetyChecker
@@ -39,6 +40,11 @@ def current_pipeline() -> Pipeline:
 @functools.lru_cache(maxsize=1)
 def _pipeline_for(variables: tuple[tuple[str, str], ...]) -> Pipeline:
     return build_pipeline(dict(variables))
+
+
+# A pipeline holds sockets, locks and threads, so a forked child must build its own.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pipeline_for.cache_clear)
 
 
 def build_pipeline(variables: dict[str, str]) -> Pipeline:
