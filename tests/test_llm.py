@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from tests.fakes.brave import pages, result
-from tests.fakes.llm import chat_reply, shown, verdict
-from tests.support import classify, search, tiers
+from tests.fakes.llm import KEY, chat_reply, shown, verdict
+from tests.support import actions, classify, read_lines, search, tiers, write_lines
 
 UGC = json.dumps(verdict("ugc"))
 
@@ -128,7 +128,7 @@ def test_after_three_failed_searches_one_probe_goes_first(llm):
     assert search()["stats"]["llm_ok"] == 15
 
 
-def test_one_page_that_the_model_refuses_cannot_keep_the_judge_down(llm):
+def test_one_page_that_the_model_fails_on_cannot_keep_the_judge_down(llm):
     llm.faults["llm"] = lambda call: chat_reply(None) if b".site0." in call.body else None
     for _ in range(3):
         classify(pages("ugc"))
@@ -175,3 +175,102 @@ def test_the_cascade_asks_only_about_doubt_mismatch_and_sponsorship(llm, env):
     body = classify([sure, *passed_on])
     assert tiers(body) == ["regulated_primary"] + ["ugc"] * 5
     assert (body["stats"]["embedded_verdicts"], body["stats"]["llm_calls"]) == (1, 5)
+
+
+SPAM = result("https://kettlepicks.example/sponsored/best-kettles/", "10 Best Kettles: Reviews")
+
+
+@pytest.mark.parametrize("fault", ["500", "rubbish", (401, {})])
+def test_the_cascade_keeps_the_embedded_verdict_when_the_llm_fails(llm, env, log_file, fault):
+    env(SIFT_JUDGE="cascade", SIFT_LLM_CONCURRENCY=1)
+    llm.faults["llm"] = fault
+    page = [SPAM, SPAM | {"url": SPAM["url"] + "2"}]
+    body = classify(page, verbosity="full")
+    assert (tiers(body), actions(body)) == (["affiliate"] * 2, ["block"] * 2)
+    for found in body["results"]:
+        signals = [(s["origin"], s["type"]) for s in found["quality_vector"]["signals"]]
+        assert {("embedded", "model"), ("llm", "failure")} <= set(signals)
+    assert [record["decided_by"] for record in read_lines(log_file)[:2]] == ["embedded"] * 2
+    llm.faults.clear()
+    assert classify(page)["stats"]["llm_ok"] == 2  # nothing was cached
+
+
+def test_eval_counts_the_llms_failures_in_the_cascade(llm, cli, tmp_path):
+    llm.faults["llm"] = (400, {"error": {"code": "content_filter"}})
+    file = write_lines(tmp_path / "labelled.jsonl", [SPAM | {"tier": "affiliate"}])
+    report = cli("eval", file, "--judge", "cascade", "--json").json
+    assert (report["llm"]["failures"], report["measures"]["right"]) == (1, 1)
+
+
+def invalid_for_bedrock(message):
+    return 400, {"message": message}, {"x-amzn-errortype": "ValidationException"}
+
+
+# The fake's name for the service, its reply, and the extra calls needed to see whose fault it is.
+REFUSALS = [
+    ("llm", (400, {"error": {"code": "content_filter"}}), 0),
+    ("llm", (400, {"error": {"code": "invalid_prompt"}}), 0),
+    ("llm", (403, {"error": {"code": 403, "message": "Your input was flagged for violence"}}), 0),
+    ("llm", (200, {"error": {"code": 403, "message": "Your input was flagged for violence"}}), 0),
+    ("llm", chat_reply(None, finish_reason="content_filter"), 0),
+    ("llm", (200, {"choices": [{"message": {"content": None, "refusal": "No."}}]}), 0),
+    ("llm", (400, [{"error": {"message": "Inappropriate data"}}]), 1),
+    ("llm", (403, b"<html>Blocked by the firewall</html>"), 1),
+    ("bedrock", invalid_for_bedrock("Output blocked by content filtering policy"), 0),
+    ("bedrock", invalid_for_bedrock("The input is not allowed"), 1),
+    ("bedrock", (200, {"stopReason": "guardrail_intervened"}), 0),
+]
+
+
+@pytest.mark.parametrize(("service", "reply", "extra"), REFUSALS)
+def test_a_refused_text_stops_no_other_and_trips_no_breaker(upstreams, env, service, reply, extra):
+    def refuse(call):
+        return reply if b"affiliate.site" in call.body else None
+
+    env(SIFT_LLM_PROVIDER="openai" if service == "llm" else service, SIFT_LLM_CONCURRENCY=1)
+    upstreams.faults[service] = refuse
+    for _ in range(3):
+        assert only_vector(*pages("affiliate"))["reason"].endswith("refused this text")
+    upstreams.faults[service] = "rubbish"
+    assert classify(pages("ugc", "ugc"))["stats"]["llm_calls"] == 2  # not one probe
+    upstreams.faults[service] = refuse
+    upstreams.calls.clear()
+    body = classify(pages("affiliate", "ugc", "affiliate", "ugc"))
+    assert tiers(body) == ["unknown", "ugc", "unknown", "ugc"]
+    assert (body["stats"]["llm_calls"], len(upstreams.calls[service])) == (4, 4 + extra)
+
+
+@pytest.mark.parametrize(
+    ("service", "reply", "calls"),
+    [
+        ("llm", (404, {"error": {"code": "model_not_found"}}), 1),
+        ("llm", (429, {"error": {"code": "insufficient_quota"}}), 1),
+        ("llm", (400, {"error": {"code": "unsupported_value"}}), 2),
+        ("llm", (422, {"detail": "Extra inputs are not permitted"}), 2),
+        ("bedrock", invalid_for_bedrock("The provided model identifier is invalid"), 2),
+        ("bedrock", (403, {}, {"x-amzn-errortype": "AccessDeniedException"}), 2),
+    ],
+)
+def test_a_misconfigured_judge_is_not_asked_about_every_result(
+    upstreams, env, service, reply, calls
+):
+    env(SIFT_LLM_PROVIDER="openai" if service == "llm" else service, SIFT_LLM_CONCURRENCY=1)
+    upstreams.faults[service] = reply
+    assert "misconfigured" in search()["results"][-1]["quality"]["reason"]
+    assert len(upstreams.calls[service]) == calls
+
+
+def test_a_success_resets_the_breaker(llm):
+    llm.faults["llm"] = "rubbish"
+    assert [search()["stats"]["llm_calls"] for _ in range(4)] == [15, 15, 15, 1]
+    llm.faults.clear()
+    classify(pages("ugc"))
+    llm.faults["llm"] = "rubbish"
+    assert [search()["stats"]["llm_calls"] for _ in range(4)] == [15, 15, 15, 1]
+
+
+@pytest.mark.parametrize("status", [200, 400, 403, 500])
+def test_a_key_that_the_provider_echoes_is_redacted(llm, logs, status):
+    llm.faults["llm"] = (status, {"error": {"message": f"Bad header: Bearer {KEY}"}})
+    body = classify(pages("ugc"), verbosity="full")
+    assert "Bad header" in str(logs()) and KEY not in str([logs(), body])

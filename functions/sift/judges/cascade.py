@@ -1,7 +1,7 @@
 """Who decides each result's tier: a preset, the cache, the embedded judge or the LLM, in turn."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.llm.cache import VerdictCache, verdict_key
@@ -55,11 +55,16 @@ class Cascade:
         answers = llm.ask({key(item): item.result for item in left}, api_key, deadline)
         left = _offer(left, lambda item: _from_llm(llm, answers.verdicts.get(key(item))))
         for item in left:
-            how = answers.why_missing(key(item))
-            item.decision = _fallback(
-                how, [Signal(origin="llm", type="failure", match=how, weight=0)]
-            )
+            item.decision = self._without_llm(item, answers.why_missing(key(item)))
         return answers
+
+    def _without_llm(self, item: Item, how: str) -> Decision:
+        """The embedded judge was not sure enough to spare the LLM, but it beats no verdict."""
+        failure = Signal(origin="llm", type="failure", match=how, weight=0)
+        if not self.embedded:
+            return _fallback(how, [failure])
+        decision = self.embedded.decide(item.result)
+        return replace(decision, signals=[*decision.signals, failure])
 
 
 def _offer(items: Sequence[Item], judge: Callable[[Item], Decision | None]) -> list[Item]:

@@ -11,6 +11,7 @@ from sift.admin.learning.measures import Trial
 from sift.errors import ConfigError
 from sift.models.items import Item
 from sift.models.keys import LLM_KEY
+from sift.models.verdicts import Decision
 from sift.pipeline.pipeline import Pipeline
 from sift.transport.deadline import Deadline
 
@@ -36,13 +37,13 @@ def evaluate(
         batch = examples[start : start + _BATCH]
         items = [Item(rank, example.result) for rank, example in enumerate(batch, start=1)]
         answers = judges.judge(items, presets, api_key, deadline, callers_text=True)
-        refusal = next((fault for fault in answers.faults.values() if fault.misconfigured), None)
+        refusal = answers.misconfiguration
         if refusal and not (usage["calls"] or answers.verdicts):
             raise ConfigError(f"The judge refuses every call: {refusal.explain()}.")
         trials += [Trial(batch[item.rank - 1], item.decision) for item in items]
         usage.update(
             calls=answers.calls,
-            failures=sum(item.decision.decided_by == "fallback" for item in items),
+            failures=sum(_failed(item.decision) for item in items),
             input_tokens=answers.input_tokens,
             output_tokens=answers.output_tokens,
         )
@@ -58,6 +59,13 @@ def evaluate(
         "llm": dict(usage),
         "mistakes": [_mistake(trial) for trial in measures.mistakes(trials)[:shown_mistakes]],
     }
+
+
+def _failed(decision: Decision) -> bool:
+    """In the cascade, a result on which the LLM failed still has the embedded judge's verdict."""
+    return decision.decided_by == "fallback" or any(
+        s["type"] == "failure" for s in decision.signals
+    )
 
 
 def _mistake(trial: Trial) -> dict[str, Any]:

@@ -66,7 +66,10 @@ class Bedrock:
         )
         usage = reply.get("usage")
         return Completion(
-            _answer(reply), count_tokens(usage, *_INPUT_COUNTS), count_tokens(usage, "outputTokens")
+            _answer(reply),
+            count_tokens(usage, *_INPUT_COUNTS),
+            count_tokens(usage, "outputTokens"),
+            refused=reply.get("stopReason") in ("content_filtered", "guardrail_intervened"),
         )
 
 

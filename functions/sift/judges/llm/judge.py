@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from sift.errors import Fault, Timeout
 from sift.judges.llm.prompt import Backend, Completion, Prompt, read_verdict, user_message
+from sift.judges.llm.refusals import HARMLESS, TextRefused, may_be_about_the_text, names_a_filter
 from sift.models.results import Result
 from sift.models.verdicts import Verdict
 from sift.transport.deadline import Deadline, Task, Workers, retry_once
@@ -27,6 +28,8 @@ class Answers:
     input_tokens: int = 0
     output_tokens: int = 0
     stopped_by: str = "out of time"
+    misconfiguration: Fault | None = None
+    accepts_some_text: bool = False
 
     @property
     def timeouts(self) -> int:
@@ -36,17 +39,54 @@ class Answers:
     def calls(self) -> int:
         return len(self.verdicts) + len(self.faults)
 
+    @property
+    def judge_failed(self) -> bool:
+        return any(not isinstance(fault, TextRefused) for fault in self.faults.values())
+
+    @property
+    def in_doubt(self) -> list[str]:
+        """The results whose refusal may be the fault of their text, or of the settings."""
+        return [key for key, fault in self.faults.items() if may_be_about_the_text(fault)]
+
     def why_missing(self, key: str) -> str:
         return str(self.faults.get(key, f"not sent, {self.stopped_by}"))
 
     def record(self, key: str, task: Task[Completion]) -> None:
         try:
-            completion = task.result()
-            self.input_tokens += completion.input_tokens
-            self.output_tokens += completion.output_tokens
-            self.verdicts[key] = read_verdict(completion.answer)
+            self.verdicts[key] = read_verdict(self._read(task))
         except Fault as fault:
-            self.faults[key] = fault
+            self.faults[key] = fault = (
+                TextRefused(fault.explain()) if names_a_filter(fault) else fault
+            )
+            if fault.misconfigured and not may_be_about_the_text(fault):
+                self._blame_the_settings(fault)
+        if self.accepts_some_text:
+            self._blame_the_texts()
+
+    def record_harmless(self, task: Task[Completion]) -> None:
+        try:
+            self._read(task)
+        except Fault as fault:
+            if fault.misconfigured or may_be_about_the_text(fault):
+                self._blame_the_settings(fault)
+                return
+        self._blame_the_texts()
+
+    def _read(self, task: Task[Completion]) -> object:
+        completion = task.result()
+        self.accepts_some_text = True
+        self.input_tokens += completion.input_tokens
+        self.output_tokens += completion.output_tokens
+        if completion.refused:
+            raise TextRefused("the reply was withheld")
+        return completion.answer
+
+    def _blame_the_texts(self) -> None:
+        for key in self.in_doubt:
+            self.faults[key] = TextRefused(self.faults[key].explain())
+
+    def _blame_the_settings(self, fault: Fault) -> None:
+        self.misconfiguration, self.stopped_by = fault, "the judge is misconfigured"
 
 
 class LlmJudge:
@@ -61,17 +101,17 @@ class LlmJudge:
     def ask(self, results: Mapping[str, Result], api_key: str, deadline: Deadline) -> Answers:
         answers, queue = Answers(), deque(results.items())
         if queue and self._failed_searches >= FAILED_SEARCHES_BEFORE_PROBING:
-            # Each search probes with a later result, so one that the model refuses blocks no other.
+            # Each search probes with a later result, so one that always fails blocks no other.
             probe = queue[(self._failed_searches - FAILED_SEARCHES_BEFORE_PROBING) % len(queue)]
             queue.remove(probe)
             self._send(deque([probe]), api_key, deadline, answers, retry=False)
-            if answers.faults:
+            if answers.judge_failed:
                 answers.stopped_by = "the judge is down"
                 queue.clear()
         self._send(queue, api_key, deadline, answers, retry=True)
         if answers.verdicts:
             self._failed_searches = 0
-        elif answers.faults:
+        elif answers.judge_failed:
             self._failed_searches += 1
         if fault := next(iter(answers.faults.values()), None):
             log.warning("%d judge calls failed. First: %s", len(answers.faults), fault.explain())
@@ -88,24 +128,29 @@ class LlmJudge:
         """Keeps up to `concurrency` calls in flight, in rank order. A straggler is left behind."""
         flying: dict[str, Task[Completion]] = {}
         while True:
-            while queue and len(flying) < self.concurrency and deadline.remaining:
+            if answers.in_doubt and not (flying or answers.misconfiguration) and deadline.remaining:
+                answers.record_harmless(self._start(HARMLESS, api_key, deadline, retry))
+            held = answers.misconfiguration or answers.in_doubt
+            while queue and not held and len(flying) < self.concurrency and deadline.remaining:
                 key, result = queue.popleft()
-                flying[key] = self._start(result, api_key, deadline.within(self.timeout), retry)
+                flying[key] = self._start(result, api_key, deadline, retry)
             if not flying:
                 return
-            soonest = min(task.deadline.remaining for task in flying.values())
-            wait([task.future for task in flying.values()], soonest, FIRST_COMPLETED)
-            for key in [
-                k for k, t in flying.items() if t.future.done() or not t.deadline.remaining
-            ]:
+            for key in _await_some(flying):
                 answers.record(key, flying.pop(key))
-                if key in answers.faults and answers.faults[key].misconfigured:
-                    answers.stopped_by = "the judge is misconfigured"
-                    queue.clear()
 
     def _start(
-        self, result: Result, api_key: str, limit: Deadline, retry: bool
+        self, result: Result, api_key: str, deadline: Deadline, retry: bool
     ) -> Task[Completion]:
-        message = user_message(result)
+        message, limit = user_message(result), deadline.within(self.timeout)
         call = functools.partial(self.backend.complete, self.prompt.text, message, api_key, limit)
         return self._workers.start(lambda: retry_once(call, limit) if retry else call(), limit)
+
+
+def _await_some(flying: Mapping[str, Task[Completion]]) -> list[str]:
+    """Waits until a call ends or runs out of time, and gives the keys of all that have."""
+    soonest = min(task.deadline.remaining for task in flying.values())
+    wait([task.future for task in flying.values()], soonest, FIRST_COMPLETED)
+    return [
+        key for key, task in flying.items() if task.future.done() or not task.deadline.remaining
+    ]

@@ -63,23 +63,27 @@ class OpenAiCompatible:
         if document.get("error"):
             raise Fault("provider error", detail=_detail(reply, key))
         usage = document.get("usage")
+        answer, refused = _answer(document)
         return Completion(
-            _answer(document),
+            answer,
             count_tokens(usage, "prompt_tokens"),
             count_tokens(usage, "completion_tokens"),
+            refused,
         )
 
 
-def _answer(document: dict[str, Any]) -> object:
+def _answer(document: dict[str, Any]) -> tuple[object, bool]:
+    """The answer, and whether it was refused."""
     try:
         choice = document["choices"][0]
-        message = choice["message"]
-        if message.get("refusal") or choice.get("finish_reason") in ("length", "content_filter"):
-            return None
+        message, finish = choice.get("message") or {}, choice.get("finish_reason")
+        refused = bool(message.get("refusal")) or finish == "content_filter"
+        if refused or finish == "length":
+            return None, refused
         calls = message.get("tool_calls")
-        return calls[0]["function"]["arguments"] if calls else message["content"]
+        return calls[0]["function"]["arguments"] if calls else message["content"], False
     except (LookupError, TypeError, AttributeError):
-        return None
+        return None, False
 
 
 def _refusal(reply: Reply, key: str) -> Fault:

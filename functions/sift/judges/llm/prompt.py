@@ -36,9 +36,10 @@ SCHEMA_NAME = "record_verdict"
 
 
 class Completion(NamedTuple):
-    answer: object  # a parsed object or the model's text; None if it was cut off or refused
+    answer: object  # a parsed object or the model's text; None if it was cut off
     input_tokens: int
     output_tokens: int
+    refused: bool  # by the model, or by the provider's filter
 
 
 class Backend(Protocol):
