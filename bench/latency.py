@@ -37,7 +37,7 @@ def plain_design(query):
         deadline = Deadline.after(10)
         keys = pipeline.keys.read(deadline)
         request = SearchRequest.parse({"query": query(), "max_results": 20})
-        results = pipeline.brave.search(request, keys["BRAVE_API_KEY"], deadline).results
+        results = pipeline.engine.search(request, keys, deadline).results
         pipeline.safety.start([r.url for r in results], keys, deadline)()
         pipeline.judges.llm.ask({r.url: r for r in results}, keys["SIFT_LLM_API_KEY"], deadline)
 

@@ -1,12 +1,13 @@
 """The deployment's settings, from CDK context: `cdk deploy -c name=value`, or cdk.json."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from constructs import Construct
-from pydantic import BaseModel, Field, FilePath, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, FilePath, ValidationError, model_validator
 
 from sift.errors import ConfigError
 from sift.judges.llm.options import DEFAULT_BEDROCK_MODEL
+from sift.models.fields import split_list
 from sift.models.problems import describe
 from sift.settings import (
     KEY_NAMES,
@@ -28,6 +29,9 @@ class Config(BaseModel):
     architecture: Architecture = "arm64"
     memory_mb: int = Field(1024, ge=256, le=10240)
     reserved_concurrency: int | None = Field(None, ge=1)
+
+    engines: Annotated[list[str], BeforeValidator(split_list)] = ["brave"]
+    searxng_url: str | None = None
 
     judge: JudgeName | None = None
     llm_provider: Literal["bedrock", "openai"] = "bedrock"
@@ -60,6 +64,8 @@ class Config(BaseModel):
     def variables(self) -> dict[str, str]:
         """The function's. Each is declared, if only as empty, because SAM overrides no other."""
         chosen = {
+            "SIFT_ENGINES": ",".join(self.engines),
+            "SIFT_SEARXNG_URL": self.searxng_url,
             "SIFT_JUDGE": self.judge,
             "SIFT_LLM_PROVIDER": self.llm_provider,
             "SIFT_LLM_MODEL": self.model,

@@ -30,6 +30,12 @@ _ERRORS = {
     "Other5xx": (_TYPE.DEFAULT_5_XX, None, "internal", "The gateway or the function failed."),
 }
 # No $context.identity.apiKey, and no data tracing: neither a key nor its hash is logged.
+_ERROR_HEADERS = {
+    # The gateway would rename this header if it came from the function.
+    "Unauthorized": {"WWW-Authenticate": "'Bearer realm=\"sift\"'"},
+    "Throttled": {"Retry-After": "'1'"},
+    "Quota": {"Retry-After": "'3600'"},
+}
 _ACCESS_LOG = {
     "request_id": "$context.requestId",
     "time": "$context.requestTime",
@@ -99,13 +105,11 @@ class Gateway(Construct):
 
     def _add_errors(self) -> None:
         for name, (kind, status, code, message) in _ERRORS.items():
-            # The gateway would rename this header if it came from the function.
-            challenge = {"WWW-Authenticate": "'Bearer realm=\"sift\"'"} if status == "401" else None
             self.api.add_gateway_response(
                 name,
                 type=kind,
                 status_code=status,
-                response_headers=challenge,
+                response_headers=_ERROR_HEADERS.get(name),
                 templates={
                     "application/json": json.dumps({"error": {"code": code, "message": message}})
                 },

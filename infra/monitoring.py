@@ -29,7 +29,8 @@ class Monitoring(Construct):
         alarms = [
             self._alarm("ServerErrors", api.metric_server_error(), 3, "Requests end in 5xx."),
             self._alarm("FunctionErrors", function.metric_errors(), 1, "The function crashed."),
-            self._own_alarm("FailedRequests", 3, "Searches fail: Brave, its key or its quota."),
+            self._own_alarm("FailedRequests", 3, "Searches fail: an engine, its key or its quota."),
+            self._own_alarm("EngineFailures", 10, "An engine fails, and a later one stands in."),
             self._own_alarm("JudgeFailures", 10, "LLM calls fail, so results come back unknown."),
             self._own_alarm("SafetyCheckFailures", 3, "Results are not being checked for safety."),
             self._own_alarm("LostObservations", 1, "Recover them from the function's log."),

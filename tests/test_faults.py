@@ -9,7 +9,7 @@ import pytest
 from tests.deployment import delivered
 from tests.fakes.aws import action
 from tests.fakes.brave import pages, result
-from tests.fakes.server import FAULTS
+from tests.fakes.server import FAULTS, STALLS
 from tests.support import classify, free_port, search, send, tiers
 
 PAGE = [*pages("affiliate", "peer_reviewed"), result("https://www.bbc.com/news/1")]
@@ -37,14 +37,6 @@ def lost(logs):
 
 
 @every_fault
-def test_brave(world, fault):
-    world.faults["brave"] = fault
-    status, body = send("POST", "/search", {"query": "x"})
-    assert status == {"hung": 504, "drip": 504, "429": 429}.get(fault, 502)
-    assert "Brave" in body["error"]["message"] and recovers(world)
-
-
-@every_fault
 @pytest.mark.parametrize("provider", ["safe_browsing", "web_risk"])
 def test_safety(world, env, fault, provider):
     env(SIFT_SAFETY_PROVIDER=provider)
@@ -63,7 +55,7 @@ def test_judge(world, env, fault, provider, service):
     world.faults[service] = fault
     body = search()
     assert tiers(body) == ["unknown", "unknown", "independent_editorial"]
-    assert body["stats"]["llm_timeouts" if fault in ("hung", "drip") else "llm_other_errors"] == 2
+    assert body["stats"]["llm_timeouts" if fault in STALLS else "llm_other_errors"] == 2
     assert "could not be classified" in body["summary_hints"][0] and recovers(world)
 
 
@@ -81,7 +73,7 @@ def test_firehose(world, stack, logs, capsys, fault):
     assert tiers(search()) == WHOLE
     assert [record["kind"] for record in lost(logs)] == ["result"] * 3 + ["search"]
     assert '"LostObservations":[4.0]' in capsys.readouterr().out
-    assert len(world.calls["firehose"]) == 2 or fault == "drip"
+    assert len(world.calls["firehose"]) == 2 or fault in ("drip", "drip-headers")
     assert recovers(world) and len(delivered(stack)) == 4
 
 

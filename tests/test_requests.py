@@ -34,7 +34,10 @@ LINK = {"title": "Git", "link": PAGE["url"], "snippet": "Versions"}
         ({"max_results": 2.5}, "max_results"),
         ({"verbosity": "loud"}, "verbosity should be 'full', 'concise' or 'summary'"),
         ({"safety": 1}, "'lenient', 'standard' or 'strict'"),
-        ({"freshness": "pd"}, "'day', 'week', 'month' or 'year'"),
+        ({"freshness": "pd"}, "'day', 'week', 'month', 'year' or 'any'"),
+        ({"since": "01/02/2024"}, "since must be an ISO date"),
+        ({"since": "2024-02-01", "until": "2024-01-01"}, "until is before since"),
+        ({"max_characters": -1}, "max_characters must be a whole number from 0 to 50,000"),
         ({"country": "Germany"}, "country must be a two-letter ISO code"),
         ({"search_lang": "english"}, "search_lang"),
         ({"include_domains": ["a.com\n$discard"]}, "include_domains.0 must be a domain"),
@@ -167,6 +170,9 @@ def test_the_openapi_document_asks_for_a_key_only_behind_the_gateway(context, ke
         ("SIFT_BRAVE_URL", "localhost"),
         ("SIFT_EMBEDDED_MODEL", __file__),
         ("BRAVE_API_KEY", "secret key"),
+        ("TAVILY_API_KEY", "secret key"),
+        ("SIFT_ENGINES", "brave,bing"),
+        ("SIFT_ENGINES", "searxng"),
     ],
 )
 def test_a_bad_setting_is_a_configuration_error(env, name, value):

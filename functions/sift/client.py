@@ -1,6 +1,7 @@
 """The Python API. It imports the pipeline on first use, so that `import sift` costs nothing."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 
@@ -16,8 +17,12 @@ def search(
     freshness: str | None = None,
     include_domains: Sequence[str] | None = None,
     exclude_domains: Sequence[str] | None = None,
+    topic: str | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    max_characters: int | None = None,
 ) -> dict[str, Any]:
-    """Search Brave and judge each result. Returns the body of `POST /search`.
+    """Search the web and judge each result. Returns the body of `POST /search`.
 
     Settings come from the environment. Raises `SiftError`.
     """

@@ -5,12 +5,21 @@ from collections.abc import Iterator
 
 
 class SiftError(Exception):
-    """A request that cannot be answered. `code` and `status` are those of the HTTP API."""
+    """A request that cannot be answered. `code` and `status` are those of the HTTP API.
 
-    def __init__(self, message: str, code: str = "failed", status: int = 502) -> None:
+    `retry_after` is the number of seconds after which another try may work, where that is known.
+    """
+
+    def __init__(
+        self, message: str, code: str = "failed", status: int = 502, retry_after: int | None = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.status = status
+        self.retry_after = retry_after
+
+    def headers(self) -> dict[str, str]:
+        return {"Retry-After": str(self.retry_after)} if self.retry_after else {}
 
     def body(self) -> dict[str, dict[str, str]]:
         return {"error": {"code": self.code, "message": str(self)}}

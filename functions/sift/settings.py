@@ -6,17 +6,19 @@ import tempfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, Json, ValidationError
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Json, ValidationError
 
+from sift.engines.catalog import ENGINE_KEY_NAMES, ENGINE_URL_NAMES, ENGINES, base_url
 from sift.errors import ConfigError
 from sift.judges.llm.options import OutputMode, TokenField
 from sift.models.base import Model
+from sift.models.fields import split_list
 from sift.models.keys import LLM_KEY, SAFETY_KEY
 from sift.models.locales import Country, Language
 from sift.models.problems import describe
 from sift.parsing.urls import parse_url
 
-KEY_NAMES = ("BRAVE_API_KEY", SAFETY_KEY, LLM_KEY)
+KEY_NAMES = (*ENGINE_KEY_NAMES, SAFETY_KEY, LLM_KEY)
 RESOURCE_NAMES = ("SIFT_TABLE", "SIFT_STREAM", "SIFT_SECRET")
 
 JudgeName = Literal["llm", "embedded", "cascade"]
@@ -26,6 +28,13 @@ def _url(value: str) -> str:
     if not re.match(r"https?://", value) or parse_url(value) is None:
         raise ValueError("must be a URL that starts with http:// or https://")
     return value
+
+
+def _engines(names: list[str]) -> list[str]:
+    names = list(dict.fromkeys(name.lower() for name in names))
+    if not names or not ENGINES.keys() >= set(names):
+        raise ValueError(f"must list one or more of {', '.join(ENGINES)}, separated by commas")
+    return names
 
 
 Url = Annotated[str, AfterValidator(_url)]
@@ -39,7 +48,10 @@ class Settings(Model):
 
     model_config = ConfigDict(alias_generator=lambda name: f"SIFT_{name.upper()}")
 
-    brave_url: BaseUrl = "https://api.search.brave.com"
+    engines: Annotated[list[str], BeforeValidator(split_list), AfterValidator(_engines)] = Field(
+        ["brave"]
+    )
+    engine_urls: dict[str, BaseUrl] = Field({})  # SIFT_BRAVE_URL and its like, by name
     country: Country | None = None
     search_lang: Language | None = None
     safety_provider: Literal["safe_browsing", "web_risk"] = "safe_browsing"
@@ -85,7 +97,8 @@ class Settings(Model):
 
 VARIABLE_NAMES = (
     *KEY_NAMES,
-    *(f"SIFT_{name.upper()}" for name in Settings.model_fields),
+    *ENGINE_URL_NAMES,
+    *(f"SIFT_{name.upper()}" for name in Settings.model_fields if name != "engine_urls"),
     "SIFT_ALLOWED_ORIGINS",
 )
 
@@ -107,10 +120,14 @@ def environment() -> dict[str, str]:
 
 
 def load_settings(variables: dict[str, str]) -> Settings:
+    urls = {name: variables[name] for name in ENGINE_URL_NAMES if name in variables}
     try:
-        return Settings.model_validate(variables)
+        settings = Settings.model_validate({**variables, "SIFT_ENGINE_URLS": urls})
     except ValidationError as error:
-        raise ConfigError(describe(error.errors())) from error
+        raise ConfigError(describe(error.errors()).replace("SIFT_ENGINE_URLS.", "")) from error
+    for name in settings.engines:
+        base_url(name, settings.engine_urls)  # one with no address is a bad setting
+    return settings
 
 
 def origin_is_allowed(origin: str | None) -> bool:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from sift.checks.safety.checker import SafetyChecker
 from sift.checks.safety.safe_browsing import SafeBrowsing
 from sift.checks.safety.web_risk import WebRisk
-from sift.engines.brave.engine import Brave
+from sift.engines.catalog import build_engines
+from sift.engines.failover import Failover
 from sift.errors import ConfigError
 from sift.judges.cascade import Cascade
 from sift.judges.embedded.judge import EmbeddedJudge
@@ -60,7 +61,7 @@ def build_pipeline(variables: dict[str, str]) -> Pipeline:
     )
     return Pipeline(
         keys=_keys(settings, variables),
-        brave=Brave(http, settings.brave_url),
+        engine=Failover(build_engines(settings.engines, settings.engine_urls, http)),
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
         presets=PresetSource(store),
         judges=judges,

@@ -11,7 +11,9 @@ _VALID = {
     "count": lambda count: 1 <= int(count) <= 20,
     "country": COUNTRIES.__contains__,
     "search_lang": LANGUAGES.__contains__,
-    "freshness": ("pd", "pw", "pm", "py").__contains__,
+    "freshness": re.compile(r"p[dwmy]|\d{4}-\d\d-\d\dto\d{4}-\d\d-\d\d").fullmatch,
+    "extra_snippets": lambda value: value in ("true", True),
+    "safesearch": ("off", "moderate", "strict").__contains__,
     "text_decorations": lambda value: value in ("false", False),
     "result_filter": lambda value: value in ("web,query", ["web", "query"]),
     "goggles": lambda rules: all(
@@ -19,6 +21,7 @@ _VALID = {
         for rule in rules.split("\n")
     ),
 }
+_WEB_ONLY = ("goggles", "result_filter", "text_decorations")
 
 
 def error(status, code, *where):
@@ -44,14 +47,22 @@ class Brave:
         self.results = pages(*["ugc"] * 20)  # or a function of the query
         self.altered = None
 
+    def find(self, query):
+        return self.results(query) if callable(self.results) else self.results
+
     def answer(self, call):
         if call.headers.get("x-subscription-token") != KEY:
             return error(422, "SUBSCRIPTION_TOKEN_INVALID")
         asked = parameters(call)
+        news = call.target.startswith("/res/v1/news/search")
         for name, value in asked.items():
-            if not _VALID[name](value):
+            if not _VALID[name](value) or (news and name in _WEB_ONLY):
                 return error(422, "VALIDATION", "query", name)
-        found = self.results(asked["q"]) if callable(self.results) else self.results
+        found = self.find(asked["q"])
         query = {"original": asked["q"], **({"altered": self.altered} if self.altered else {})}
-        web = {"results": found[: int(asked["count"])]} if found else None
-        return 200, {"type": "search", "query": query, "web": web}
+        found = found[: int(asked["count"])]
+        if "extra_snippets" not in asked:
+            found = [r and {k: v for k, v in r.items() if k != "extra_snippets"} for r in found]
+        if news:
+            return 200, {"type": "news", "query": query, "results": found}
+        return 200, {"type": "search", "query": query, "web": {"results": found} if found else None}

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
-from tests.fakes import aws, brave, google, llm
+from tests.fakes import aws, brave, engines, google, llm
 
-FAULTS = ("refused", "hung", "drip", "429", "500", "rubbish", "error", "enormous")
+FAULTS = ("refused", "hung", "drip", "drip-headers", "429", "500", "rubbish", "error", "enormous")
+STALLS = ("hung", "drip", "drip-headers")
 KEYS = {
     "BRAVE_API_KEY": brave.KEY,
     "SAFE_BROWSING_API_KEY": google.KEY,
@@ -25,7 +26,15 @@ _CANNED = {
     "error": (200, {"error": {"code": 502, "message": "upstream unavailable"}}),
     "enormous": (200, b"[" + b"0," * 1_500_000),
 }
-_PATHS = {"/res/v1/": "brave", "/v5/": "safety", "/v1/uris": "safety", "/v1/chat/": "llm"}
+_QUICK_RETRY = {"x-ratelimit-reset": "0.01, 1419704", "retry-after": "0.01"}
+_PATHS = {
+    "/res/v1/": "brave",
+    "/v5/": "safety",
+    "/v1/uris": "safety",
+    "/v1/chat/": "llm",
+    "/tavily/search": "tavily",
+    "/searxng/search": "searxng",
+}
 
 
 @dataclass
@@ -84,6 +93,8 @@ class Upstreams(ThreadingHTTPServer):
     def variables(self):
         return {
             "SIFT_BRAVE_URL": self.url,
+            "SIFT_TAVILY_URL": f"{self.url}/tavily",
+            "SIFT_SEARXNG_URL": f"{self.url}/searxng",
             "SIFT_SAFE_BROWSING_URL": self.url,
             "SIFT_LLM_BASE_URL": f"{self.url}/v1",
             "AWS_ENDPOINT_URL": self.url,
@@ -92,6 +103,8 @@ class Upstreams(ThreadingHTTPServer):
     def answer(self, call):
         own = {
             "brave": self.brave.answer,
+            "tavily": lambda call: engines.tavily(call, self.brave),
+            "searxng": lambda call: engines.searxng(call, self.brave),
             "safety": self.google.answer,
             "llm": self.llm.chat,
             "bedrock": self.llm.converse,
@@ -113,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.calls[call.service].append(call)
         fault = server.faults.get(call.service)
         fault = fault(call) if callable(fault) else fault
-        if fault in ("refused", "hung", "drip"):
+        if fault == "refused" or fault in STALLS:
             return self._stall(fault)
         reply = _CANNED[fault] if isinstance(fault, str) else fault or server.answer(call)
         time.sleep(max(0, arrived + server.delays.get(call.service, 0) - time.monotonic()))
@@ -125,8 +138,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.close_connection = True
         if fault == "hung":
             self.rfile.read(1)  # until the client gives up
-        if fault == "drip":
-            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 400\r\n\r\n")
+        if fault.startswith("drip"):
+            opening = b"Content-Length: 400\r\n\r\n" if fault == "drip" else b"X-Slow:"
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n" + opening)
             for _ in range(399):
                 if self.server.closing.wait(0.05):
                     break
@@ -137,7 +151,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.dumps(body).encode() if as_json else body
         kind = "application/json" if as_json else "application/x-protobuf"
         self.send_response(status)
-        quick_retry = {"x-ratelimit-reset": "0.01, 1419704"} if status == 429 else {}
+        quick_retry = _QUICK_RETRY if status == 429 and headers is None else {}
         for name, value in ({"content-type": kind} | quick_retry | (headers or {})).items():
             if name != "content-length":
                 self.send_header(name, value)

@@ -32,7 +32,7 @@ def lambda_handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
 def error_response(error: SiftError) -> dict[str, Any]:
     return {
         "statusCode": error.status,
-        "headers": {"Content-Type": "application/json"},
+        "headers": {"Content-Type": "application/json", **error.headers()},
         "body": json.dumps(error.body()),
         "isBase64Encoded": False,
     }

@@ -51,9 +51,9 @@ _ERRORS = {
     413: "The body is too large",
     422: "A field is invalid",
     429: "A rate limit or quota was reached",
-    502: "Brave failed",
+    502: "The search engine failed",
     503: "sift is not configured for this",
-    504: "Brave did not answer in time",
+    504: "The search engine did not answer in time",
 }
 _JUDGED = {
     200: _documented("The judged results", SearchReply),
@@ -143,4 +143,4 @@ def invalid_request(error: RequestValidationError) -> Response[str]:
 
 @app.exception_handler(SiftError)  # type: ignore[untyped-decorator]
 def refused(error: SiftError) -> Response[str]:
-    return json_response(error.status, error.body())
+    return json_response(error.status, error.body(), **error.headers())

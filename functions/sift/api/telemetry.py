@@ -24,9 +24,17 @@ def run_and_record(request: Request, call: Call) -> dict[str, Any]:
         emit(FailedRequests=int(error.status != 422))
         raise
     stats = outcome.stats
-    logger.info("Answered", caller=call.caller, safety_check=outcome.safety_check, **vars(stats))
+    listing = outcome.listing
+    logger.info(
+        "Answered",
+        caller=call.caller,
+        engine=listing.engine,
+        safety_check=outcome.safety_check,
+        **vars(stats),
+    )
     emit(
         Answered=1,
+        EngineFailures=len(listing.failed_engines),
         Results=stats.fetched,
         CacheHits=stats.cache_hits,
         JudgeCalls=stats.llm_calls,

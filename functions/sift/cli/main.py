@@ -12,7 +12,7 @@ import typer
 
 from sift.cli import learning, operating, presets, reporting, searching, serving
 from sift.cli.output import print_json, say
-from sift.errors import Fault, InputError, SiftError
+from sift.errors import ConfigError, Fault, InputError, SiftError
 from sift.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -61,5 +61,8 @@ def main() -> None:
 def _fail(error: SiftError) -> None:
     if "--json" in sys.argv:
         print_json(error.body())
-    say(f"error: {error}", "red", stderr=True)
+    first, *rest = str(error).split("\n") if isinstance(error, ConfigError) else [str(error)]
+    say(f"error: {first}", "red", stderr=True)
+    for line in rest:
+        say(line, stderr=True)
     sys.exit(2 if isinstance(error, InputError) else 1)

@@ -53,7 +53,7 @@ def doctor(
     url: Annotated[str | None, Option(help="An endpoint to try, with SIFT_API_KEY if set.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check each part of the set-up, and say how to mend it. Spends one search and one LLM call."""
+    """Check each part of the set-up, and say how to mend it. Calls each engine and the LLM once."""
     from sift.admin.doctor.examine import examine
 
     logging.getLogger("sift").handlers = [logging.NullHandler()]  # the diagnoses say it all

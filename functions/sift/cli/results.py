@@ -27,8 +27,8 @@ _SAFETY_NOTES = {"disabled": "disabled (set SAFE_BROWSING_API_KEY)"}
 
 def print_results(outcome: Outcome) -> None:
     out = console()
-    if outcome.corrected_query:
-        out.print(f"Showing results for: {outcome.corrected_query}\n")
+    if outcome.listing.corrected_query:
+        out.print(f"Showing results for: {outcome.listing.corrected_query}\n")
     if outcome.returned:
         rows = [_row(item, outcome.request.verbosity) for item in outcome.returned]
         out.print(table(["#", "tier", "weight", "action", "domain", "reason"], rows))
@@ -42,7 +42,8 @@ def print_results(outcome: Outcome) -> None:
         out.print(f"• {hint}")
     weight = outcome.aggregate.mean_authoritative_weight
     check = _SAFETY_NOTES.get(outcome.safety_check, outcome.safety_check)
-    out.print(f"Mean weight {weight:.2f}. Safety check {check}.", style="dim")
+    engine = f"Results from {outcome.listing.engine}. " if outcome.listing.engine else ""
+    out.print(f"{engine}Mean weight {weight:.2f}. Safety check {check}.", style="dim")
 
 
 def _row(item: Item, verbosity: str) -> list[object]:
@@ -52,7 +53,8 @@ def _row(item: Item, verbosity: str) -> list[object]:
     reason = Text.assemble(reason, "" if verbosity == "summary" else vector.reason)
     if verbosity == "full":
         evidence = ["{type}: {match} ({weight:.2f})".format(**s) for s in vector.signals]
-        reason.append("".join(f"\n{line}" for line in [result.title, result.url, *evidence]), "dim")
+        lines = filter(None, [result.title, result.url, item.text, *evidence])
+        reason.append("".join(f"\n{line}" for line in lines), "dim")
     return [
         item.rank,
         Text(name, colour),

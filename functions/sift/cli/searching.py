@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from sift.cli.output import AsJson, print_json
 from sift.cli.results import print_results
-from sift.errors import InputError
+from sift.errors import ConfigError, InputError
 from sift.models.requests import ClassifyRequest, Request, SearchRequest
 from sift.models.results import read_result
 from sift.parsing.documents import MAX_BYTES, load_json
@@ -17,6 +17,9 @@ from sift.parsing.replies import find_items
 Verbosity = Annotated[str | None, Option(help="full, concise (the default) or summary.")]
 Safety = Annotated[
     str | None, Option(help="The policy: lenient, standard (the default) or strict.")
+]
+MaxCharacters = Annotated[
+    str | None, Option(metavar="N", help="The most text to give for each result. 0 gives none.")
 ]
 _DOMAINS_HELP = "Domains, separated by commas. May be repeated."
 
@@ -29,12 +32,16 @@ def search(
     verbosity: Verbosity = None,
     safety: Safety = None,
     profile: Annotated[str | None, Option(help="default, academic, dev or no_affiliate.")] = None,
-    freshness: Annotated[str | None, Option(help="day, week, month or year.")] = None,
+    freshness: Annotated[str | None, Option(help="day, week, month, year or any.")] = None,
+    topic: Annotated[str | None, Option(help="web (the default) or news.")] = None,
+    since: Annotated[str | None, Option(help="The earliest date, as 2026-01-31.")] = None,
+    until: Annotated[str | None, Option(help="The latest date.")] = None,
+    max_characters: MaxCharacters = None,
     include_domains: Annotated[list[str] | None, Option(help=_DOMAINS_HELP)] = None,
     exclude_domains: Annotated[list[str] | None, Option(help=_DOMAINS_HELP)] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Search Brave and judge each result. Needs BRAVE_API_KEY."""
+    """Search the web and judge each result. SIFT_ENGINES chooses the engines."""
     fields = {
         "query": " ".join(query),
         "max_results": max_results,
@@ -44,10 +51,16 @@ def search(
         "safety": safety,
         "profile": profile,
         "freshness": freshness,
+        "topic": topic,
+        "since": since,
+        "until": until,
+        "max_characters": max_characters,
         "include_domains": ",".join(include_domains or []),
         "exclude_domains": ",".join(exclude_domains or []),
     }
-    _answer(SearchRequest.parse(fields), as_json)
+    request = SearchRequest.parse(fields)
+    _require_an_engine()
+    _answer(request, as_json)
 
 
 def classify(
@@ -64,7 +77,7 @@ def classify(
 ) -> None:
     """Judge results that you already have. Needs no key."""
     fields = {
-        "results": _read_items(file),
+        "results": _read_results(file),
         "query": query,
         "verbosity": verbosity,
         "safety": safety,
@@ -72,7 +85,19 @@ def classify(
     _answer(ClassifyRequest.parse(fields), as_json)
 
 
-def _read_items(file: Path) -> list[object]:
+def _require_an_engine() -> None:
+    from sift.engines.catalog import ENGINES
+    from sift.settings import environment
+
+    if not environment().keys() & {"SIFT_ENGINES", "SIFT_SECRET", "BRAVE_API_KEY"}:
+        ways = "".join(f"\n\n{engine.about.how_to_start}" for engine in ENGINES.values())
+        raise ConfigError(
+            f"No search engine is set up. Choose one:{ways}\n\nTo judge results that you already"
+            " have, `sift classify` needs none of these."
+        )
+
+
+def _read_results(file: Path) -> object:
     name = "Standard input" if str(file) == "-" else str(file)
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
         document = load_json(stream.read(MAX_BYTES + 1), name)
@@ -82,7 +107,7 @@ def _read_items(file: Path) -> list[object]:
         raise InputError(f"{name} {error}.") from error
     if items and not any(read_result(item).address for item in items[:1000]):
         raise InputError(f"{name} does not hold search results: no item has an http or https url.")
-    return items
+    return document
 
 
 def _answer(request: Request, as_json: bool) -> None:

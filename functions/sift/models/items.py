@@ -17,6 +17,7 @@ class Item:
     decision: Decision = field(init=False)  # judge
     weight: float = field(init=False)  # conclude
     action: Action = field(init=False)  # conclude
+    text: str = ""  # conclude
 
     @property
     def verdict(self) -> Verdict:

@@ -13,6 +13,7 @@ class Keys:
 
     values: Mapping[str, str] = field(default_factory=dict, repr=False)
     problem: str = ""
+    how_to_set: str = "Set {name}, or choose another engine with SIFT_ENGINES."
 
     def __getitem__(self, name: str) -> str:
         """The key, or an empty string."""

@@ -6,19 +6,20 @@ from typing import Any
 from sift.models.items import Item
 from sift.models.replies import Aggregate, Stats
 from sift.models.requests import Request
+from sift.models.results import Listing
 from sift.models.safety import SafetyCheck
 
 
 @dataclass
 class Outcome:
     request: Request
+    listing: Listing
     fetched: list[Item]
     returned: list[Item]
     aggregate: Aggregate
     hints: list[str]
     safety_check: SafetyCheck
     stats: Stats
-    corrected_query: str | None
     lost_observations: int = 0
 
     def body(self) -> dict[str, Any]:
@@ -31,9 +32,9 @@ class Outcome:
         }
         if self.request.verbosity != "summary":
             body["stats"] = self.stats.model_dump()
-        if self.corrected_query:
-            body["corrected_query"] = self.corrected_query
-        return body
+        return body | _present(
+            engine=self.listing.engine, corrected_query=self.listing.corrected_query
+        )
 
     def _result(self, item: Item) -> dict[str, Any]:
         result, verdict = item.result, item.verdict
@@ -51,7 +52,13 @@ class Outcome:
             "url": result.url,
             "title": result.title,
             "description": result.description,
+            **_present(text=item.text),
             **detail,
             "safety_flag": item.flag and item.flag.model_dump(),
             "recommended_action": item.action,
         }
+
+
+def _present(**fields: Any) -> dict[str, Any]:
+    """A field with nothing to say is left out, since every word costs the agent tokens."""
+    return {name: value for name, value in fields.items() if value}

@@ -17,6 +17,7 @@ class ReplyResult(Model):
     url: str
     title: str
     description: str
+    text: str | None = Field(None, description="More of the page, where there is any.")
     published: str | None = Field(None, description="ISO date. Not in summary.")
     quality: Quality | None = Field(None, description="Only in concise.")
     quality_vector: QualityVector | None = Field(None, description="Only in full.")
@@ -54,4 +55,5 @@ class SearchReply(Model):
     summary_hints: list[str]
     safety_check: SafetyCheck
     stats: Stats | None = Field(None, description="Not in summary.")
+    engine: str | None = Field(None, description="The engine that answered a search.")
     corrected_query: str | None = Field(None, description="Only after a spelling correction.")

@@ -1,12 +1,10 @@
 """The requests. Each kind says where its results come from and which of them it returns."""
 
-import re
 from collections.abc import Callable, Mapping
+from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
-    AfterValidator,
-    BeforeValidator,
     ConfigDict,
     Field,
     PlainValidator,
@@ -17,60 +15,32 @@ from pydantic import (
 
 from sift.errors import InputError
 from sift.models.base import Model
+from sift.models.fields import ANY_CASE, Characters, Day, Domains, Query, ResultCount
 from sift.models.locales import Country, Language
 from sift.models.problems import describe
 from sift.models.results import Listing, Result, read_result
 from sift.models.verdicts import PolicyName
-from sift.parsing.replies import find_items
+from sift.parsing.replies import find_items, is_braves
 from sift.parsing.text import one_line
-from sift.parsing.urls import parse_url
 
-MAX_QUERY_CHARACTERS = 400
-MAX_QUERY_WORDS = 50
 MAX_CLASSIFIED = 100
+MAX_FETCHED = 20
 
 Verbosity = Literal["full", "concise", "summary"]
 Profile = Literal["default", "academic", "dev", "no_affiliate"]
-Freshness = Literal["day", "week", "month", "year"]
+Freshness = Literal["day", "week", "month", "year", "any"]
+Topic = Literal["web", "news"]
 
-
-def _query(value: Any) -> str:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        value = str(value)
-    query = one_line(value, len(value)) if isinstance(value, str) else ""
-    if not 0 < len(query) <= MAX_QUERY_CHARACTERS or len(query.split()) > MAX_QUERY_WORDS:
-        raise ValueError(
-            f"must be text of 1-{MAX_QUERY_CHARACTERS} characters"
-            f" and at most {MAX_QUERY_WORDS} words"
-        )
-    return query
-
-
-def _count(value: Any) -> int:
-    if not re.fullmatch(r"([1-9]|1[0-9]|20)(\.0)?", str(value).strip()):
-        raise ValueError("must be a whole number from 1 to 20")
-    return int(float(value))
-
-
-def _domain(value: str) -> str:
-    address = parse_url("https://" + re.sub(r"^(https?://|\*?\.)", "", value.strip(), flags=re.I))
-    if address is None or address.segments:
-        raise ValueError("must be a domain with no path, such as example.com or gov.uk")
-    return address.host
-
-
-def _split(value: Any) -> Any:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+FRESH_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
 
 
 def _results(value: Any) -> list[Result]:
     items = find_items(value)
     if len(items) > MAX_CLASSIFIED:
         raise ValueError(f"holds {len(items)} results; the limit is {MAX_CLASSIFIED}")
-    return [read_result(item) for item in items]
+    return [read_result(item, html=is_braves(value) or is_braves(item)) for item in items]
 
 
-_ANY_CASE = BeforeValidator(lambda v: v.strip().lower() if isinstance(v, str) else v)
 _TEXT = {"type": "string"}
 RESULT_LIST_SCHEMA: dict[str, Any] = {
     "type": "array",
@@ -82,12 +52,6 @@ RESULT_LIST_SCHEMA: dict[str, Any] = {
     },
 }
 _PROVIDER_REPLY_SCHEMA = {"type": "object", "description": "A search provider's untouched reply."}
-
-Query = Annotated[str, Field(min_length=1, max_length=400), BeforeValidator(_query)]
-Domains = Annotated[
-    list[Annotated[str, AfterValidator(_domain)]], Field(max_length=20), BeforeValidator(_split)
-]
-
 
 Search = Callable[["SearchRequest"], Listing]
 
@@ -106,10 +70,10 @@ class Request(Model):
     callers_text: ClassVar[bool] = True
 
     query: Query | None = Field(None, description="For the log; it affects no verdict.")
-    verbosity: Annotated[Verbosity, _ANY_CASE] = Field(
+    verbosity: Annotated[Verbosity, ANY_CASE] = Field(
         "concise", description="summary: actions only. concise: adds tiers. full: adds evidence."
     )
-    safety: Annotated[PolicyName, _ANY_CASE] = Field(
+    safety: Annotated[PolicyName, ANY_CASE] = Field(
         "standard", description="How readily a result is marked block."
     )
 
@@ -144,22 +108,55 @@ class Request(Model):
     def selection(self) -> Selection:
         return Selection()
 
+    @property
+    def text_limit(self) -> int:
+        """How many characters of `text` each result may have."""
+        return 0
+
 
 class SearchRequest(Request):
     operation = "search"
     callers_text = False
 
     query: Query = Field(description="At most 50 words.")
-    max_results: Annotated[int, Field(ge=1, le=20), BeforeValidator(_count)] = 10
+    max_results: ResultCount = 10
     country: Country | None = Field(None, description="ISO code, such as DE.")
     search_lang: Language | None = Field(None, description="ISO code, such as ja.")
-    profile: Annotated[Profile, _ANY_CASE] = Field(
+    profile: Annotated[Profile, ANY_CASE] = Field(
         "default",
         description="academic and dev favour such sources; no_affiliate ranks affiliates last.",
     )
-    freshness: Annotated[Freshness | None, _ANY_CASE] = None
+    topic: Annotated[Topic, ANY_CASE] = "web"
+    freshness: Annotated[Freshness, ANY_CASE] = "any"
+    since: Day | None = Field(None, description="Earliest date, as 2026-01-31.")
+    until: Day | None = Field(None, description="Latest date.")
+    max_characters: Characters = Field(800, description="Of text, for each result.")
     include_domains: Domains = Field([], description="Only these, such as gov.uk.")
     exclude_domains: Domains = Field([], description="None of these.")
+
+    @model_validator(mode="after")
+    def _check_dates(self) -> Self:
+        if self.earliest and self.until and self.earliest > self.until:
+            raise ValueError("asks for no dates at all: until is before since or freshness")
+        return self
+
+    @property
+    def earliest(self) -> date | None:
+        """The first day allowed by `since` and `freshness` together."""
+        if self.freshness == "any":
+            return self.since
+        # One day more, because a page is dated in its own time zone.
+        fresh = datetime.now(UTC).date() - timedelta(days=FRESH_DAYS[self.freshness] + 1)
+        return max(fresh, self.since or fresh)
+
+    @property
+    def fetch_count(self) -> int:
+        """Five more than are returned, which gives the aggregate a wider view."""
+        return min(self.max_results + 5, MAX_FETCHED)
+
+    @property
+    def text_limit(self) -> int:
+        return 0 if self.verbosity == "summary" else self.max_characters
 
     def retrieve(self, search: Search) -> Listing:
         return search(self)

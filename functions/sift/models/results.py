@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sift.parsing.dates import iso_date
-from sift.parsing.text import one_line, plain_text
+from sift.parsing.text import one_line, plain_line, plain_text
 from sift.parsing.urls import MAX_URL_LENGTH, Address, parse_url
 
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
+MAX_EXCERPT_LENGTH = 5000
+MAX_EXCERPTS = 10
 
 _IGNORED_IN_URLS = str.maketrans("", "", "\t\r\n")  # as browsers ignore them
 _DESCRIPTIONS = ("description", "snippet", "content", "summary", "highlights", "text")
@@ -25,6 +27,7 @@ class Result:
     description: str
     published: str | None
     address: Address | None
+    excerpts: tuple[str, ...] = ()  # more of the page, where the engine sent any
 
 
 @dataclass(frozen=True)
@@ -32,23 +35,35 @@ class Listing:
     """The results to judge, in order, and what their engine said about them."""
 
     results: list[Result]
+    engine: str | None = None
     corrected_query: str | None = None
-    dropped_fields: list[str] = field(default_factory=list)
+    # Fixed sentences for the agent, on what the engine could not do. No result's text enters one.
+    hints: list[str] = field(default_factory=list)
+    failed_engines: list[str] = field(default_factory=list)
 
 
-def read_result(item: Any) -> Result:
+def read_result(item: Any, *, html: bool = False) -> Result:
     """Never fails: an item with no usable URL gets no address."""
     given = item if isinstance(item, Mapping) else {"url": item}
     fields = {str(name).strip().lower(): value for name, value in given.items()}
     given_url = _first_text(fields, ("url", "link", "href"))
     # The URL that is judged and checked for safety must be the very one that is returned.
     url = one_line(given_url[: 2 * MAX_URL_LENGTH].translate(_IGNORED_IN_URLS), MAX_URL_LENGTH)
+    clean = plain_text if html else plain_line
     return Result(
         url=url,
-        title=plain_text(_first_text(fields, ("title",)), MAX_TITLE_LENGTH),
-        description=plain_text(_first_text(fields, _DESCRIPTIONS), MAX_DESCRIPTION_LENGTH),
+        title=clean(_first_text(fields, ("title",)), MAX_TITLE_LENGTH),
+        description=clean(_first_text(fields, _DESCRIPTIONS), MAX_DESCRIPTION_LENGTH),
         published=iso_date(_first_text(fields, _DATES).strip()),
         address=parse_url(url) if len(given_url) <= MAX_URL_LENGTH else None,
+        excerpts=tuple(clean(text, MAX_EXCERPT_LENGTH) for text in _excerpts(fields)),
+    )
+
+
+def _excerpts(fields: Mapping[str, Any]) -> list[str]:
+    found = fields.get("extra_snippets")
+    return (
+        [t for t in found[:MAX_EXCERPTS] if isinstance(t, str)] if isinstance(found, list) else []
     )
 
 

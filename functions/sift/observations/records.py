@@ -33,6 +33,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "operation": request.operation,
         "caller": caller,
         "query": request.query,
+        "engine": outcome.listing.engine,
         "judge": by.judge,
     }
     returned = {item.rank for item in outcome.returned}
@@ -57,6 +58,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "policy": request.safety,
         "profile": request.selection.profile,
         "safety_check": outcome.safety_check,
+        "failed_engines": outcome.listing.failed_engines,
         "hints": outcome.hints,
         **outcome.aggregate.model_dump(),
         **outcome.stats.model_dump(),

@@ -19,6 +19,7 @@ COMMON_COLUMNS = {
     "operation": "string",
     "caller": "string",
     "query": "string",
+    "engine": "string",
     "judge": "string",
     "model": "string",
     "prompt_version": "string",
@@ -59,5 +60,6 @@ SEARCH_COLUMNS = {
     "vendor_dominance_ratio": "double",
     "mean_editorial_standards": "double",
     **dict.fromkeys(Stats.model_fields, "bigint"),
+    "failed_engines": "array<string>",
 }
 COLUMNS = COMMON_COLUMNS | RESULT_COLUMNS | SEARCH_COLUMNS

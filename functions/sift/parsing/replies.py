@@ -7,6 +7,16 @@ from typing import Any
 _LISTS = ("web", "results", "organic", "organic_results", "items")
 # Serper, SerpApi and Google CSE leave the list out when nothing was found.
 _ENVELOPES = ("searchParameters", "search_metadata", "searchInformation")
+_BRAVE_TYPES = ("search", "news", "search_result", "news_result")
+
+
+def is_braves(reply: Any) -> bool:
+    """Whether this is Brave's reply, or one result from it. Only Brave's text is HTML."""
+    return isinstance(reply, Mapping) and (
+        reply.get("type") in _BRAVE_TYPES
+        or "meta_url" in reply
+        or isinstance(reply.get("web"), Mapping)
+    )
 
 
 def find_items(reply: Any) -> list[Any]:
@@ -14,6 +24,8 @@ def find_items(reply: Any) -> list[Any]:
     if isinstance(reply, list | tuple):
         return list(reply)
     if isinstance(reply, Mapping):
+        if reply.get("unresponsive_engines") and not reply.get("results"):
+            raise ValueError("holds no results because SearXNG's engines failed")
         for key in _LISTS:
             if reply.get(key) is not None:
                 return find_items(reply[key])

@@ -24,8 +24,13 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def plain_line(text: str, limit: int) -> str:
+    """Text that is not HTML, so that `Option<U>` and `&amp;` stay as they were written."""
+    # Normalising comes after the cut, because it is quadratic in a run of combining marks.
+    return unicodedata.normalize("NFC", one_line(text.strip()[: 4 * limit], limit))[:limit]
+
+
 def plain_text(fragment: str, limit: int) -> str:
     """An HTML fragment as text. Tags go first, so that an escaped one stays as it was written."""
     fragment = _TAGS.sub("", _BREAKS.sub(" ", fragment.strip()[: 4 * limit]))
-    # Normalising comes after the cut, because it is quadratic in a run of combining marks.
-    return unicodedata.normalize("NFC", one_line(html.unescape(fragment), limit))[:limit]
+    return plain_line(html.unescape(fragment), limit)

@@ -7,10 +7,11 @@ from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.replies import Stats
 from sift.models.requests import Request
-from sift.models.results import Listing
+from sift.models.results import Listing, Result
 from sift.models.safety import SafetyCheck
 from sift.rules.aggregate import aggregate
-from sift.rules.hints import safety_hints, search_hints, source_hints
+from sift.rules.hints import judge_hints, safety_hints, search_hints, source_hints
+from sift.rules.passages import best_passages
 from sift.rules.policy import recommend
 from sift.rules.selection import select
 from sift.rules.weight import authoritative_weight
@@ -23,14 +24,23 @@ def conclude(
         item.weight = authoritative_weight(item.verdict, item.result.address)
         item.action = recommend(request.safety, item.verdict, item.flag is not None, check)
     returned, left_out = select(items, request.selection)
+    for item in returned:
+        if request.text_limit and item.action != "block":
+            item.text = _best_excerpts(item.result, request.query or "", request.text_limit)
     whole = aggregate(items)
     hints = [
         *safety_hints(sum(item.flag is not None for item in items), len(items), check),
         *source_hints([item.verdict for item in items], whole),
-        *search_hints(bool(listing.corrected_query), listing.dropped_fields, left_out),
+        *judge_hints([item.decision for item in items]),
+        *search_hints(listing, left_out),
     ]
     stats = _stats(items, len(returned), answers)
-    return Outcome(request, items, returned, whole, hints, check, stats, listing.corrected_query)
+    return Outcome(request, listing, items, returned, whole, hints, check, stats)
+
+
+def _best_excerpts(result: Result, query: str, limit: int) -> str:
+    new = [text for text in dict.fromkeys(result.excerpts) if text not in result.description]
+    return best_passages(new, query, limit)
 
 
 def _stats(items: list[Item], returned: int, answers: Answers) -> Stats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sift.checks.safety.checker import SafetyChecker
-from sift.engines.brave.engine import Brave
+from sift.engines.engine import Engine
 from sift.errors import ConfigError, Fault
 from sift.judges.cascade import Cascade
 from sift.judges.llm.judge import Answers
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Pipeline:
     keys: KeySource
-    brave: Brave
+    engine: Engine
     safety: SafetyChecker
     presets: PresetSource
     judges: Cascade
@@ -54,12 +54,9 @@ class Pipeline:
 
     def _search(self, request: SearchRequest, keys: Keys, budget: Budget) -> Listing:
         unset = {k: v for k, v in self.search_defaults.items() if getattr(request, k) is None}
+        request = request.model_copy(update=unset)
         try:
-            if not keys["BRAVE_API_KEY"]:
-                advice = keys.problem or self.keys.how_to_set_brave_key
-                raise ConfigError(f"Searching needs a Brave key. {advice}")
-            request = request.model_copy(update=unset)
-            return self.brave.search(request, keys["BRAVE_API_KEY"], budget.share(SEARCH_SHARE))
+            return self.engine.search(request, keys, budget.share(SEARCH_SHARE))
         except ConfigError:
             self.keys.expire()
             raise

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from sift.models.replies import Aggregate
+from sift.models.results import Listing
 from sift.models.safety import SafetyCheck
-from sift.models.verdicts import TRUSTED_TIERS, Verdict
+from sift.models.verdicts import TRUSTED_TIERS, Decision, Verdict
 
 LOW_WEIGHT = 0.4
-_DROPPED = {
-    "country": "Brave does not offer that country, so all countries were searched.",
-    "search_lang": "Brave does not offer that search_lang, so its default language was used.",
-}
 
 
 def safety_hints(flagged: int, total: int, check: SafetyCheck) -> Iterator[str]:
@@ -21,6 +18,18 @@ def safety_hints(flagged: int, total: int, check: SafetyCheck) -> Iterator[str]:
         )
     if check == "failed":
         yield "The safety check failed, so a result with no safety_flag may not have been checked."
+
+
+def judge_hints(decisions: Sequence[Decision]) -> Iterator[str]:
+    stood_in = sum(
+        decision.decided_by == "embedded" and any(s["type"] == "failure" for s in decision.signals)
+        for decision in decisions
+    )
+    if stood_in:
+        yield (
+            f"The LLM judge failed on {stood_in} of {len(decisions)} fetched results, so the"
+            " smaller embedded judge's verdict stands for those."
+        )
 
 
 def source_hints(verdicts: Sequence[Verdict], whole: Aggregate) -> Iterator[str]:
@@ -79,10 +88,10 @@ def _what_is_lacking(whole: Aggregate, total: int, official_docs: bool) -> Itera
         )
 
 
-def search_hints(corrected: bool, dropped: Sequence[str], left_out: int) -> Iterator[str]:
-    if corrected:
+def search_hints(listing: Listing, left_out: int) -> Iterator[str]:
+    if listing.corrected_query:
         yield "The query's spelling was corrected: these results are for corrected_query."
-    yield from (_DROPPED[name] for name in dropped)
+    yield from listing.hints
     if left_out:
         yield f"The no_affiliate profile left out {left_out} of the affiliate results."
 

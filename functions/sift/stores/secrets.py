@@ -20,8 +20,6 @@ log = logging.getLogger(__name__)
 
 
 class KeySource(Protocol):
-    how_to_set_brave_key: str
-
     def read(self, deadline: Deadline) -> Keys: ...
 
     def expire(self) -> None:
@@ -37,11 +35,6 @@ def _keys(values: Mapping[str, Any], names: Sequence[str]) -> Keys:
 
 
 class EnvironmentKeys:
-    how_to_set_brave_key = (
-        "Set BRAVE_API_KEY to a key from https://api-dashboard.search.brave.com."
-        " `sift classify` needs no key."
-    )
-
     def __init__(self, variables: Mapping[str, str], names: Sequence[str]) -> None:
         self._keys = _keys(variables, names)
 
@@ -53,8 +46,6 @@ class EnvironmentKeys:
 
 
 class SecretKeys:
-    how_to_set_brave_key = "The operator must fill in BRAVE_API_KEY in the stack's secret."
-
     def __init__(self, secrets: "AwsService", secret_id: str, names: Sequence[str]) -> None:
         self._secrets = secrets
         self._secret_id = secret_id
@@ -86,8 +77,11 @@ class SecretKeys:
         if "SecretString" not in secret:
             raise InvalidReply("no SecretString")
         try:
-            return _keys(json.loads(secret["SecretString"]), self._names)
+            keys = _keys(json.loads(secret["SecretString"]), self._names)
         except (ValueError, AttributeError, TypeError):
             raise ConfigError(
                 f"The stack's secret must be filled with a JSON object of {', '.join(self._names)}."
             ) from None
+        return Keys(
+            keys.values, how_to_set="The operator must fill in {name} in the stack's secret."
+        )

@@ -1,10 +1,12 @@
 """What one of the doctor's checks says, and the checks on the pipeline's own parts."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
 
 from sift.admin.stack import operator_client
+from sift.engines.provider_engine import ProviderEngine
 from sift.errors import Fault, SiftError
 from sift.judges.presets.index import Presets
 from sift.models.keys import LLM_KEY, SAFETY_KEY, Keys
@@ -47,25 +49,27 @@ def attempt(check: Callable[[], Diagnosis], mend: str) -> Diagnosis:
         return Diagnosis("fail", str(error), mend)
 
 
-def check_keys(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+def check_keys(keys: Keys, engines: Sequence[ProviderEngine]) -> Diagnosis:
     if keys.problem:
         return Diagnosis(
             "fail", keys.problem, "Put the keys in the secret; see docs/deployment.md."
         )
-    if not keys["BRAVE_API_KEY"]:
-        return Diagnosis("fail", "There is no Brave key.", pipeline.keys.how_to_set_brave_key)
-    held = [name for name, key in (("safety", keys[SAFETY_KEY]), ("LLM", keys[LLM_KEY])) if key]
-    return Diagnosis("ok", f"Keys found: {', '.join(['Brave', *held])}.")
+    for about in (engine.about for engine in engines):
+        if about.needs_key and not keys[about.key_name or ""]:
+            mend = keys.how_to_set.format(name=about.key_name)
+            return Diagnosis("fail", f"There is no {about.title} key.", mend)
+    held = ", ".join(name for name, key in keys.values.items() if key)
+    return Diagnosis("ok", f"Keys found: {held}." if held else "No key is set, and none is needed.")
 
 
-def check_brave(pipeline: Pipeline, keys: Keys) -> Diagnosis:
-    if not keys["BRAVE_API_KEY"]:
+def check_engine(engine: ProviderEngine, url: str, keys: Keys) -> Diagnosis:
+    keyless = engine.about.key_name and not keys[engine.about.key_name]
+    if keyless and engine.about.needs_key:
         return Diagnosis("skip", "There is no key to try.")
     request = SearchRequest.parse({"query": "wikipedia", "max_results": 1})
-    listing = pipeline.brave.search(
-        request, keys["BRAVE_API_KEY"], Deadline.after(PATIENCE_SECONDS)
-    )
-    return Diagnosis("ok", f"A search returned {len(listing.results)} results.")
+    listing = engine.search(request, keys, Deadline.after(PATIENCE_SECONDS))
+    how = f"at {urlsplit(url).hostname}{', with no key,' if keyless else ''}"
+    return Diagnosis("ok", f"A search {how} returned {len(listing.results)} results.")
 
 
 def check_safety(pipeline: Pipeline, keys: Keys) -> Diagnosis:

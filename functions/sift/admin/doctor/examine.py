@@ -10,9 +10,11 @@ from sift.admin.doctor.endpoint import check_endpoint
 from sift.admin.reports.athena import ask_athena
 from sift.admin.reports.catalog import first_day, saved_queries
 from sift.admin.stack import Outputs, find_stack, function_variables
+from sift.engines.catalog import base_url, build_engines
 from sift.errors import ConfigError
 from sift.settings import environment, load_settings
 from sift.transport.deadline import Deadline
+from sift.transport.http import Http
 from sift.wiring import build_pipeline
 
 _STORAGE_MEND = "Check that SIFT_DATA_DIR can be written or, on a stack, your AWS permissions."
@@ -33,9 +35,12 @@ def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diag
         return
     yield "settings", Diagnosis("ok", f"The judge is {settings.judge_name}.")
     keys = pipeline.keys.read(Deadline.after(checks.PATIENCE_SECONDS))
-    yield "keys", checks.check_keys(pipeline, keys)
-    brave_mend = "See the key and its plan at https://api-dashboard.search.brave.com."
-    yield "brave", attempt(partial(checks.check_brave, pipeline, keys), brave_mend)
+    engines = build_engines(settings.engines, settings.engine_urls, Http())
+    yield "keys", checks.check_keys(keys, engines)
+    for engine in engines:
+        address = base_url(engine.name, settings.engine_urls)
+        search = partial(checks.check_engine, engine, address, keys)
+        yield engine.name, attempt(search, engine.about.how_to_mend)
     yield "safety", attempt(partial(checks.check_safety, pipeline, keys), _SAFETY_MEND)
     yield "judge", checks.check_judge(pipeline, keys)
     yield "stores", attempt(partial(checks.check_stores, settings), _STORAGE_MEND)

@@ -1,12 +1,13 @@
 """A search request in Brave's terms."""
 
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from sift.engines.brave.locales import brave_country, brave_language
-from sift.models.requests import MAX_QUERY_CHARACTERS, MAX_QUERY_WORDS, SearchRequest
+from sift.engines.engine import profile_hints, with_sites
+from sift.models.requests import SearchRequest
 
-MAX_COUNT = 20
-_WIDER_PAGE = 5
+_START_OF_THE_WEB = date(1990, 1, 1)
 _FRESHNESS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
 _FAVOURED_SITES = {
     "academic": (
@@ -26,39 +27,48 @@ _FAVOURED_PATTERNS = {
 
 
 def brave_parameters(request: SearchRequest) -> tuple[dict[str, Any], list[str]]:
-    """The parameters, and the names of the locale fields that Brave has no value for."""
-    query, goggles = _narrow(request)
+    """The parameters, and a hint for each field that Brave cannot honour."""
     country = request.country and brave_country(request.country)
     language = request.search_lang and brave_language(request.search_lang, request.country)
     parameters = {
-        "q": query,
-        "count": min(request.max_results + _WIDER_PAGE, MAX_COUNT),
+        "q": with_sites(request.query, request.include_domains) or request.query,
+        "count": request.fetch_count,
         "country": request.country and (country or "ALL"),
         "search_lang": language,
-        "freshness": request.freshness and _FRESHNESS[request.freshness],
-        "goggles": "\n".join(goggles) or None,
-        "text_decorations": False,
-        "result_filter": "web,query",
+        "freshness": _freshness(request),
+        "extra_snippets": True if request.text_limit else None,
     }
-    mapped = {"country": country, "search_lang": language}
-    dropped = [name for name, value in mapped.items() if getattr(request, name) and not value]
-    return {name: value for name, value in parameters.items() if value is not None}, dropped
+    hints = []
+    if request.country and not country:
+        hints.append("Brave does not offer that country, so all countries were searched.")
+    if request.search_lang and not language:
+        hints.append("Brave does not offer that search_lang, so its default language was used.")
+    if request.topic == "news":
+        parameters["safesearch"] = "moderate"  # as on the web; news defaults to strict
+        hints += profile_hints(request, "Brave's news search")
+    else:
+        goggles = "\n".join(_goggles(request)) or None
+        parameters |= {"goggles": goggles, "text_decorations": False, "result_filter": "web,query"}
+    return {name: value for name, value in parameters.items() if value is not None}, hints
 
 
-def _narrow(request: SearchRequest) -> tuple[str, list[str]]:
-    """The query and the Goggles rules.
+def _freshness(request: SearchRequest) -> str | None:
+    if not (request.since or request.until):
+        return _FRESHNESS.get(request.freshness)
+    # Brave's range needs both ends.
+    tomorrow = datetime.now(UTC).date() + timedelta(days=1)
+    first = request.earliest or min(_START_OF_THE_WEB, request.until or tomorrow)
+    return f"{first}to{request.until or max(first, tomorrow)}"
 
-    `site:` reaches the whole index while Goggles only re-rank candidates, so it is used for as
-    long as the query has room.
-    """
+
+def _goggles(request: SearchRequest) -> list[str]:
+    """`site:` reaches the whole index while Goggles only re-rank, so they are the second choice."""
     discards = [f"$discard,site={domain}" for domain in request.exclude_domains]
-    sites = " OR ".join(f"site:{domain}" for domain in request.include_domains)
-    query = f"{request.query} {sites}".strip()
-    if len(query) <= MAX_QUERY_CHARACTERS and len(query.split()) <= MAX_QUERY_WORDS:
-        return query, _boosts(request.profile) + discards
+    if with_sites(request.query, request.include_domains):
+        return _boosts(request.profile) + discards
     # A profile's boosts would rescue other sites from the lone $discard, so they are left out.
     only = [f"$boost,site={domain}" for domain in request.include_domains]
-    return request.query, ["$discard", *only, *discards]
+    return ["$discard", *only, *discards]
 
 
 def _boosts(profile: str) -> list[str]:

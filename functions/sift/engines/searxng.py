@@ -1,0 +1,91 @@
+"""The operator's own SearXNG instance."""
+
+import re
+from datetime import UTC, datetime
+
+from sift.engines.engine import About, RateLimited, listed_results, profile_hints, with_sites
+from sift.errors import ConfigError, Fault, InputError
+from sift.models.requests import FRESH_DAYS, SearchRequest
+from sift.models.results import Listing, read_result
+from sift.transport.deadline import Deadline
+from sift.transport.http import Http, Reply
+
+# A word that starts with one of these is a command, which can pick an engine or redirect.
+_COMMAND_MARKS = re.compile(r"(?<!\S)[!:<]+")
+
+
+class Searxng:
+    about = About(
+        name="searxng",
+        title="SearXNG",
+        default_url=None,
+        key_name=None,
+        needs_key=False,
+        how_to_start="export SIFT_ENGINES=searxng SIFT_SEARXNG_URL=http://127.0.0.1:8888\nQueries"
+        " go to your own SearXNG instance, which passes them to the engines that it is set up for.",
+        how_to_mend="Check SIFT_SEARXNG_URL. The instance needs `json` under search.formats in its"
+        " settings.yml, and its limiter off or this machine under pass_ip.",
+    )
+
+    def __init__(self, http: Http, base_url: str) -> None:
+        self._http = http
+        self._url = f"{base_url.removesuffix('/search')}/search"
+
+    def call(self, request: SearchRequest, key: str, deadline: Deadline) -> Listing:
+        reply = self._http.fetch("GET", self._url, deadline, params=_parameters(request))
+        if reply.status != 200:
+            raise _refusal(reply)
+        items = listed_results(reply)
+        if not items and reply.json().get("unresponsive_engines"):  # an outage is a 200
+            raise Fault("the engines behind it did not answer")
+        return Listing([read_result(item) for item in items], hints=_hints(request))
+
+
+def _parameters(request: SearchRequest) -> dict[str, str]:
+    if not (query := " ".join(_COMMAND_MARKS.sub("", request.query).split())):
+        raise InputError("SearXNG cannot search for ! : or < alone. Add words to the query.")
+    parameters = {
+        "q": with_sites(query, request.include_domains) or query,
+        "format": "json",
+        "categories": "news" if request.topic == "news" else "general",
+        "language": _language(request),
+        "time_range": _time_range(request),
+    }
+    return {name: value for name, value in parameters.items() if value}
+
+
+def _language(request: SearchRequest) -> str | None:
+    if not request.search_lang:
+        return None
+    language, *rest = request.search_lang.split("-")
+    regions = [part.upper() for part in (request.country or "", *rest) if len(part) == 2]
+    return "-".join([language, *regions[:1]]).replace("-UK", "-GB")
+
+
+def _time_range(request: SearchRequest) -> str | None:
+    """The shortest of SearXNG's four ranges that reaches back far enough."""
+    ages = [FRESH_DAYS[request.freshness]] if request.freshness != "any" else []
+    if request.since:
+        ages.append((datetime.now(UTC).date() - request.since).days + 1)
+    return next((name for name, days in FRESH_DAYS.items() if ages and days >= min(ages)), None)
+
+
+def _hints(request: SearchRequest) -> list[str]:
+    hints = profile_hints(request, "SearXNG")
+    if request.country not in (None, "ALL") and not request.search_lang:
+        hints.append("SearXNG takes a country only with search_lang, so country was not used.")
+    if request.since or request.until:
+        hints.append("SearXNG cannot search between dates, so its results were filtered by date.")
+    return hints
+
+
+def _refusal(reply: Reply) -> Exception:
+    if reply.status in (401, 403):
+        return ConfigError(
+            "SearXNG refused the search. Add `json` to search.formats in its settings.yml."
+        )
+    if reply.status == 429:
+        return RateLimited(reply.seconds("retry-after") or 60)  # its limiter counts by the hour
+    if reply.status == 400:
+        return InputError("SearXNG did not accept the request. Change it and search again.")
+    return reply.fault()

@@ -1,0 +1,108 @@
+"""Tavily, with a key or in its keyless trial mode."""
+
+import dataclasses
+from typing import Any
+
+from sift.engines.engine import About, RateLimited, listed_results, profile_hints, quota_spent
+from sift.errors import ConfigError, InputError, InvalidReply
+from sift.models.requests import SearchRequest
+from sift.models.results import MAX_EXCERPT_LENGTH, MAX_EXCERPTS, Listing, Result, read_result
+from sift.parsing.text import one_line, plain_line
+from sift.transport.deadline import Deadline
+from sift.transport.http import Http, Reply
+
+_DESCRIPTION_LENGTH = 350
+# Tavily takes a country's English name.
+_COUNTRIES = dict(
+    pair.replace("_", " ").split(":")
+    for pair in """
+    AE:united_arab_emirates AR:argentina AT:austria AU:australia BD:bangladesh BE:belgium
+    BG:bulgaria BR:brazil CA:canada CH:switzerland CL:chile CN:china CO:colombia CZ:czech_republic
+    DE:germany DK:denmark EE:estonia EG:egypt ES:spain FI:finland FR:france GB:united_kingdom
+    GH:ghana GR:greece HR:croatia HU:hungary ID:indonesia IE:ireland IL:israel IN:india IS:iceland
+    IT:italy JP:japan KE:kenya KR:south_korea LT:lithuania LU:luxembourg LV:latvia MA:morocco
+    MX:mexico MY:malaysia NG:nigeria NL:netherlands NO:norway NZ:new_zealand PE:peru PH:philippines
+    PK:pakistan PL:poland PT:portugal RO:romania RS:serbia RU:russia SA:saudi_arabia SE:sweden
+    SG:singapore SI:slovenia SK:slovakia TH:thailand TR:turkey TW:taiwan UA:ukraine
+    UK:united_kingdom US:united_states VN:vietnam ZA:south_africa
+    """.split()
+)
+
+
+class Tavily:
+    about = About(
+        name="tavily",
+        title="Tavily",
+        default_url="https://api.tavily.com",
+        key_name="TAVILY_API_KEY",
+        needs_key=False,
+        how_to_start="export SIFT_ENGINES=tavily\nNeeds no key or account. Queries go to Tavily"
+        " (api.tavily.com), in its keyless trial mode. For more, also set TAVILY_API_KEY to a free"
+        " key from https://app.tavily.com.",
+        how_to_mend="Check TAVILY_API_KEY, or get a free key at https://app.tavily.com.",
+    )
+
+    def __init__(self, http: Http, base_url: str) -> None:
+        self._http = http
+        self._url = f"{base_url}/search"
+
+    def call(self, request: SearchRequest, key: str, deadline: Deadline) -> Listing:
+        headers = {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
+        body = _body(request)
+        reply = self._http.fetch("POST", self._url, deadline, headers=headers, json=body)
+        if reply.status != 200:
+            raise _refusal(reply, keyless=not key)
+        hints = profile_hints(request, "Tavily")
+        if request.country not in (None, "ALL") and "country" not in body:
+            hints.append("Tavily cannot favour that country in this search, so it was not used.")
+        return Listing([_result(item) for item in listed_results(reply)], hints=hints)
+
+
+def _body(request: SearchRequest) -> dict[str, Any]:
+    ranged, web = request.since or request.until, request.topic == "web"
+    body = {
+        "query": request.query,
+        "search_depth": "basic",  # `advanced` costs double
+        "max_results": request.fetch_count,
+        "topic": "general" if web else "news",
+        "country": web and _COUNTRIES.get(request.country or ""),
+        "language": request.search_lang and request.search_lang.partition("-")[0],
+        "time_range": not ranged and request.freshness != "any" and request.freshness,
+        "start_date": ranged and request.earliest and request.earliest.isoformat(),
+        "end_date": request.until and request.until.isoformat(),
+        "include_domains": request.include_domains,
+        "exclude_domains": request.exclude_domains,
+        "include_published_date": True,
+    }
+    return {name: value for name, value in body.items() if value}
+
+
+def _result(item: Any) -> Result:
+    """`content` is several passages. The start of the first serves as the description."""
+    result = read_result(item)
+    content = item.get("content") if isinstance(item, dict) else None
+    if not isinstance(content, str):
+        return result
+    passages = [plain_line(p, MAX_EXCERPT_LENGTH) for p in content.split(" [...] ")[:MAX_EXCERPTS]]
+    description = one_line(passages[0], _DESCRIPTION_LENGTH)
+    return dataclasses.replace(result, description=description, excerpts=tuple(passages))
+
+
+def _refusal(reply: Reply, keyless: bool) -> Exception:
+    if reply.status in (401, 403):
+        what = "refused a search with no key. Set" if keyless else "rejected the key. Check"
+        return ConfigError(f"Tavily {what} TAVILY_API_KEY.", "search_key_rejected")
+    if reply.status in (432, 433):
+        return quota_spent("Tavily")
+    if reply.status == 429:
+        return RateLimited(reply.seconds("retry-after") or _keyless_wait(reply))
+    if reply.status in (400, 422):
+        return InputError("Tavily did not accept the request. Change it and search again.")
+    return reply.fault()
+
+
+def _keyless_wait(reply: Reply) -> float | None:
+    try:
+        return max(0.0, float(reply.json()["error"]["retry_after_seconds"]))
+    except (InvalidReply, LookupError, TypeError, ValueError, OverflowError):
+        return None
