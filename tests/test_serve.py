@@ -1,4 +1,5 @@
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -53,3 +54,44 @@ def test_a_busy_port_is_a_clear_error(cli, upstreams, env):
     env(POWERTOOLS_METRICS_DISABLED="true")
     done = cli("serve", "--port", upstreams.server_port)
     assert done.code == 1 and "Cannot listen" in done.err
+
+
+@pytest.mark.parametrize(("concurrency", "places"), [("", 20), (100, 16)])
+def test_what_cannot_be_served_is_refused_and_cheap_routes_still_answer(
+    llm, env, concurrency, places
+):
+    def hold(call):
+        arrived.release()
+        go_on.wait(30)
+
+    def search(_=None):
+        return client.post("/search", json={"query": "x"})
+
+    def rpc(method, **params):
+        body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return client.post("/mcp", json=body)
+
+    env(SIFT_LLM_CONCURRENCY=concurrency, SIFT_DEADLINE_SECONDS=60)
+    arrived, go_on = threading.Semaphore(0), threading.Event()
+    llm.faults["brave"], llm.brave.results = hold, [result("https://a.example/")]
+    with (
+        ThreadPoolExecutor(places) as pool,
+        serving() as (url, _),
+        httpx.Client(base_url=url, timeout=30) as client,
+    ):
+        admitted = pool.map(search, range(places))
+        assert all(arrived.acquire(timeout=30) for _ in range(places))
+        for reply in (
+            client.post("/classify/?a=1", json={"results": []}),
+            rpc("tools/call", name="classify_results", arguments={"results": []}),
+            client.post("/search", json={}),
+        ):
+            assert (reply.status_code, reply.headers["Retry-After"]) == (503, "1")
+            assert reply.json()["error"]["code"] == "overloaded"
+        cheap = [client.get("/health"), client.get("/openapi.json"), rpc("ping"), rpc("tools/list")]
+        assert {reply.status_code for reply in cheap} == {200}
+        go_on.set()
+        assert {reply.status_code for reply in admitted} == {200}
+        # Every place comes back, after an error too, before its caller can ask again.
+        assert {client.post("/search", json={}).status_code for _ in range(places + 1)} == {422}
+        assert {reply.status_code for reply in pool.map(search, range(3 * places))} == {200}

@@ -7,6 +7,7 @@ import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from sift.api.admission import RETRY_AFTER_SECONDS, Admission, Overloaded
 from sift.api.handler import error_response, lambda_handler
 from sift.errors import InputError
 from sift.parsing.documents import MAX_BYTES, check_size
@@ -19,8 +20,9 @@ _DISCARD_AT_MOST = 16 * MAX_BYTES
 class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, admission: Admission) -> None:
         super().__init__(("127.0.0.1", port), _Gateway)
+        self.admission = admission
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # a client may hang up at any time
@@ -28,6 +30,7 @@ class Server(ThreadingHTTPServer):
 
 
 class _Gateway(BaseHTTPRequestHandler):
+    server: Server
     protocol_version = "HTTP/1.1"
     timeout = 60
     disable_nagle_algorithm = True
@@ -41,11 +44,22 @@ class _Gateway(BaseHTTPRequestHandler):
     def _serve(self) -> None:
         try:
             self._refuse_strangers()
-            event = self._event(self._read_body())
+            body = self._read_body()
         except InputError as error:
             self._refuse(error)
         else:
-            self._send(lambda_handler(event, None))
+            self._send(self._answer(body))
+
+    def _answer(self, body: bytes) -> dict[str, Any]:
+        """The place is given up before the reply is sent, so the caller's next request finds it."""
+        path = self.path.partition("?")[0]
+        try:
+            with self.server.admission.admit(self.command, path, body):
+                return lambda_handler(self._event(path, body), None)
+        except Overloaded as error:
+            response = error_response(error)
+            response["headers"]["Retry-After"] = str(RETRY_AFTER_SECONDS)
+            return response
 
     def _refuse_strangers(self) -> None:
         """There is no key here, so a web page must not be able to spend the user's credit."""
@@ -75,10 +89,10 @@ class _Gateway(BaseHTTPRequestHandler):
         check_size(so_far + size, "The request")
         return self.rfile.read(size)
 
-    def _event(self, body: bytes) -> dict[str, Any]:
+    def _event(self, path: str, body: bytes) -> dict[str, Any]:
         return {
             "httpMethod": self.command,
-            "path": self.path.partition("?")[0],
+            "path": path,
             "headers": {k: v.strip() for k, v in self.headers.items() if k.lower() != "origin"},
             "body": base64.b64encode(body).decode(),
             "isBase64Encoded": True,

@@ -15,13 +15,14 @@ def serve(port: Annotated[int, Option(min=0, max=65535, help="0 picks one.")] = 
     """Serve the HTTP API and MCP on 127.0.0.1, with no key."""
     from sift.wiring import current_pipeline
 
-    current_pipeline()  # a bad setting should stop the start, not fail each request
+    pipeline = current_pipeline()  # a bad setting should stop the start, not fail each request
     os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")
     logging.getLogger("sift").handlers.clear()  # the handler logs JSON instead
+    from sift.api.admission import Admission
     from sift.api.server import Server
 
     try:
-        server = Server(port)
+        server = Server(port, Admission(pipeline.judges.llm))
     except OSError as error:
         raise ConfigError(f"Cannot listen on port {port}: {error.strerror}. Try --port.") from error
     say(f"sift is serving on http://127.0.0.1:{server.server_port}", stderr=True)

@@ -67,6 +67,19 @@ def dispatch(data: bytes, headers: Headers, run: tools.Run) -> tuple[int, Messag
     return 200, {"jsonrpc": "2.0", "id": request_id, "result": result}
 
 
+def peek(data: bytes) -> Message:
+    """The message, for a transport to schedule. One that `dispatch` will refuse is empty."""
+    try:
+        message = load_json(data, "The message")
+    except InputError:
+        return {}
+    return {} if _why_malformed(message) else message
+
+
+def is_tool_call(message: Message) -> bool:
+    return message.get("method") == "tools/call" and "id" in message
+
+
 def _id_of(message: Any) -> str | int | None:
     request_id = message.get("id") if isinstance(message, dict) else None
     return request_id if type(request_id) in (str, int) else None

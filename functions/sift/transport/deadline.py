@@ -10,6 +10,8 @@ from typing import Generic, TypeVar
 
 from sift.errors import Fault, Timeout
 
+DEFAULT_WORKERS = 64
+
 T = TypeVar("T")
 
 
@@ -49,7 +51,7 @@ class Workers:
     exiting. Work only returns a value: on Lambda a straggler wakes in a later invocation.
     """
 
-    def __init__(self, limit: int = 64) -> None:
+    def __init__(self, limit: int = DEFAULT_WORKERS) -> None:
         self._slots = threading.BoundedSemaphore(limit)
 
     def start(self, work: Callable[[], T], deadline: Deadline) -> Task[T]:

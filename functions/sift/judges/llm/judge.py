@@ -15,6 +15,7 @@ from sift.models.verdicts import Verdict
 from sift.transport.deadline import Deadline, Task, Workers, retry_once
 
 FAILED_SEARCHES_BEFORE_PROBING = 3
+MAX_CALLS_IN_FLIGHT = 512
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +96,7 @@ class LlmJudge:
         self.prompt = prompt
         self.concurrency = concurrency
         self.timeout = timeout
-        self._workers = Workers(512)
+        self._workers = Workers(MAX_CALLS_IN_FLIGHT)
         self._failed_searches = 0
 
     def ask(self, results: Mapping[str, Result], api_key: str, deadline: Deadline) -> Answers:
