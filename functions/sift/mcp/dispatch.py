@@ -80,6 +80,13 @@ def is_tool_call(message: Message) -> bool:
     return message.get("method") == "tools/call" and "id" in message
 
 
+def cancelled_id(message: Message) -> str | int | None:
+    """The request that this message calls off, if it does."""
+    params = message.get("params") if message.get("method") == "notifications/cancelled" else None
+    request_id = params.get("requestId") if isinstance(params, dict) else None
+    return request_id if type(request_id) in (str, int) else None
+
+
 def _id_of(message: Any) -> str | int | None:
     request_id = message.get("id") if isinstance(message, dict) else None
     return request_id if type(request_id) in (str, int) else None

@@ -2,36 +2,94 @@
 
 import contextlib
 import json
+import os
+import select
 import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
-from sift.mcp.dispatch import dispatch
+from sift.mcp.dispatch import Message, cancelled_id, dispatch, is_tool_call, peek
 from sift.parsing.documents import MAX_BYTES
+from sift.pipeline.budget import Call
 from sift.wiring import current_pipeline
 
 _PARALLEL_CALLS = 8
 
 
 def serve_stdio() -> None:
-    protocol, lock = sys.stdout.buffer, threading.Lock()
+    """The end of the input cancels nothing: a script that pipes requests in awaits the replies."""
+    session = _Session(sys.stdout.buffer)
+    threading.Thread(target=session.watch_reader, daemon=True).start()
+    with contextlib.redirect_stdout(sys.stderr):
+        try:
+            session.serve(sys.stdin.buffer)
+        finally:
+            session.abandon()  # after Ctrl-C, calls may still be waiting
 
-    def answer(line: bytes) -> None:
-        _, reply = dispatch(line, None, lambda request: current_pipeline().run(request).body())
-        if reply:
-            with lock:
-                protocol.write(json.dumps(reply).encode() + b"\n")
-                protocol.flush()
 
-    # Agents search in parallel, and a ping must not wait behind a search.
-    with contextlib.redirect_stdout(sys.stderr), ThreadPoolExecutor(_PARALLEL_CALLS) as pool:
-        for line in _lines(sys.stdin.buffer):
-            if b"tools/call" in line:
-                pool.submit(answer, line)
+class _Session:
+    def __init__(self, output: BinaryIO) -> None:
+        self._output = output
+        self._writing = threading.Lock()
+        self._abandoned = threading.Event()
+        # By event, not by id, so that a client which reuses an id hides no call.
+        self._unanswered: dict[threading.Event, str | int] = {}
+
+    def serve(self, stream: BinaryIO) -> None:
+        # Agents search in parallel, and a ping must not wait behind a search.
+        pool = ThreadPoolExecutor(_PARALLEL_CALLS)
+        for line in _lines(stream):
+            message, cancel = peek(line), threading.Event()
+            if is_tool_call(message):
+                self._unanswered[cancel] = message["id"]
+                pool.submit(self._answer, line, cancel)
+            elif (request_id := cancelled_id(message)) is not None:
+                self._cancel(request_id)
             else:
-                answer(line)
+                self._answer(line, cancel)
+            if self._abandoned.is_set():
+                break
+        pool.shutdown()
+
+    def watch_reader(self) -> None:
+        """Without `poll`, as on Windows, only a failed write shows that the reader has gone."""
+        if hasattr(select, "poll"):
+            poller = select.poll()
+            poller.register(self._output, select.POLLERR | select.POLLHUP)
+            if not any(events & select.POLLNVAL for _, events in poller.poll()):
+                self.abandon()
+
+    def abandon(self) -> None:
+        self._abandoned.set()
+        for cancel in self._unanswered.copy():
+            cancel.set()
+
+    def _cancel(self, request_id: str | int) -> None:
+        for cancel, its_id in self._unanswered.copy().items():
+            if its_id == request_id:
+                cancel.set()
+
+    def _answer(self, line: bytes, cancel: threading.Event) -> None:
+        if not (cancel.is_set() or self._abandoned.is_set()):
+            call = Call(cancel=cancel)
+            _, reply = dispatch(
+                line, None, lambda asked: current_pipeline().run(asked, call).body()
+            )
+            if reply and not cancel.is_set():
+                self._write(reply)
+        self._unanswered.pop(cancel, None)
+
+    def _write(self, reply: Message) -> None:
+        with self._writing:
+            try:
+                self._output.write(json.dumps(reply).encode() + b"\n")
+                self._output.flush()
+            except OSError:
+                self.abandon()
+                # Python flushes again as it exits, and would complain.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self._output.fileno())
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """How one deadline is shared among the stages."""
 
+import threading
 import time
 from dataclasses import dataclass, field
 
@@ -18,24 +19,26 @@ REPLY_ENDS = 0.97
 
 @dataclass(frozen=True)
 class Call:
-    """Who asks, when they did, and how long the platform will wait."""
+    """Who asks, when they did, how long the platform will wait, and whether they gave up."""
 
     caller: str = "local"
     started: float = field(default_factory=time.monotonic)
     seconds_allowed: float = float("inf")
+    cancel: threading.Event | None = None
 
 
 class Budget:
     def __init__(self, call: Call, deadline_seconds: float) -> None:
         self._started = call.started
         self._seconds = min(deadline_seconds, call.seconds_allowed)
-        self.work = Deadline(call.started + WORK_ENDS * self._seconds)
+        self.work = Deadline(call.started + WORK_ENDS * self._seconds, call.cancel)
 
     def share(self, share: float) -> Deadline:
         """The deadline of a stage that starts now."""
         return self.work.within(share * self._seconds)
 
     def writes(self) -> Deadline:
+        """It cannot be cancelled: verdicts that were paid for are worth keeping."""
         reply = Deadline(self._started + REPLY_ENDS * self._seconds)
         return reply.within(WRITE_SHARE * self._seconds)
 

@@ -17,18 +17,25 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Deadline:
+    """Once `cancel` is set no time remains, so every stage that minds its deadline stops."""
+
     end: float
+    cancel: threading.Event | None = None
 
     @classmethod
     def after(cls, seconds: float) -> "Deadline":
         return cls(time.monotonic() + seconds)
 
     @property
+    def cancelled(self) -> bool:
+        return self.cancel is not None and self.cancel.is_set()
+
+    @property
     def remaining(self) -> float:
-        return max(0.0, self.end - time.monotonic())
+        return 0.0 if self.cancelled else max(0.0, self.end - time.monotonic())
 
     def within(self, seconds: float) -> "Deadline":
-        return Deadline(min(self.end, time.monotonic() + seconds))
+        return Deadline(min(self.end, time.monotonic() + seconds), self.cancel)
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ class Workers:
 
     def start(self, work: Callable[[], T], deadline: Deadline) -> Task[T]:
         future: Future[T] = Future()
-        if self._slots.acquire(timeout=deadline.remaining):
+        if not deadline.cancelled and self._slots.acquire(timeout=deadline.remaining):
             threading.Thread(target=self._run, args=(work, future), daemon=True).start()
         else:
             future.set_exception(Timeout())
@@ -80,5 +87,7 @@ def retry_once(call: Callable[[], T], deadline: Deadline) -> T:
         pause = fault.retry_after + random.uniform(0.01, 0.05)
         if pause >= deadline.remaining:
             raise
-    time.sleep(pause)
+        time.sleep(pause)
+        if deadline.cancelled:
+            raise
     return call()

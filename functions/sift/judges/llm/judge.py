@@ -110,6 +110,9 @@ class LlmJudge:
                 answers.stopped_by = "the judge is down"
                 queue.clear()
         self._send(queue, api_key, deadline, answers, retry=True)
+        if deadline.cancelled:  # calls that were cut short say nothing of the judge's health
+            answers.stopped_by = "the request was cancelled"
+            return answers
         if answers.verdicts:
             self._failed_searches = 0
         elif answers.judge_failed:
