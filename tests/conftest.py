@@ -15,9 +15,14 @@ from sift.cli.main import main
 from tests import deployment
 from tests.fakes.aws import reset_moto
 from tests.fakes.server import KEYS, Upstreams
-from tests.support import OFFLINE, require
+from tests.offline import sitecustomize as guard
+from tests.support import OFFLINE, ROOT, require
 
 os.environ.update(OFFLINE)
+# Importing the guard has installed it here. Python subprocesses find it on their path.
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    filter(None, [str(ROOT / "tests" / "offline"), os.environ.get("PYTHONPATH")])
+)
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -39,12 +44,20 @@ def env(monkeypatch, tmp_path):
 
     for name in list(os.environ):
         theirs = ("SIFT_", "AWS_PROFILE", "AWS_REGION", "AWS_ENDPOINT", "AWS_SESSION", *KEYS)
-        if name.startswith(theirs):
+        if name.startswith((*theirs, "TAVILY_API_KEY")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     set_variables(SIFT_DATA_DIR=tmp_path / "data")
     monkeypatch.setattr(boto3, "DEFAULT_SESSION", None)
     wiring._pipeline_for.cache_clear()
     return set_variables
+
+
+@pytest.fixture(autouse=True)
+def refusals():
+    """The hosts that the guard refused. Any fails the test, even if the error was swallowed."""
+    yield guard.refused
+    hosts, guard.refused[:] = list(guard.refused), []
+    assert not hosts, "the test tried to reach beyond loopback"
 
 
 @pytest.fixture
