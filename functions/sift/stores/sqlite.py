@@ -3,13 +3,16 @@
 import contextlib
 import json
 import sqlite3
-import threading
 import time
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from sift.errors import Fault
 from sift.stores.store import FORMAT_VERSION, StoredPresets
+from sift.transport.forking import fork_lock
+
+# A child forked during a transaction would inherit SQLite's record of locks that nobody releases.
+_ONE_AT_A_TIME = fork_lock()
 
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
@@ -25,7 +28,6 @@ PRAGMA user_version = {FORMAT_VERSION};
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._lock = threading.Lock()
 
     def read_verdicts(self, keys: Collection[str]) -> dict[str, str]:
         return self._pairs(
@@ -57,7 +59,7 @@ class SqliteStore:
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._faults(), self._lock:
+        with self._faults(), _ONE_AT_A_TIME:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with contextlib.closing(sqlite3.connect(self._path)) as database, database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()

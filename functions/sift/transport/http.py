@@ -1,25 +1,26 @@
 """HTTP calls that are bounded in time and size."""
 
-import contextlib
 import json
 import ssl
-import threading
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any
 
 import httpx
 
 from sift.errors import Fault, InvalidReply, Timeout
+from sift.transport.certificates import default_trust
 from sift.transport.deadline import Deadline
+from sift.transport.forking import PerProcess
+from sift.transport.proxies import proxy_for
 from sift.version import VERSION
 
+if TYPE_CHECKING:
+    from sift.transport.connections import Endpoint
+
 MAX_REPLY_BYTES = 2_000_000
-_MAX_IDLE = 100
-_HEADERS = {"User-Agent": f"sift/{VERSION}", "Accept-Encoding": "gzip"}
-_LIMITS = httpx.Limits(keepalive_expiry=30)
+_HEADERS = {"User-Agent": f"sift/{VERSION}", "Accept": "*/*", "Accept-Encoding": "gzip"}
 
 
 @dataclass(frozen=True)
@@ -56,63 +57,63 @@ class Reply:
 
 
 class Http:
-    """Lends each call a client of its own, whose connection is kept for the next.
+    """Certificates and proxies are read on first use, so work that calls nobody needs neither."""
 
-    One shared client would poll every idle connection, under a lock, twice for each request. With
-    20 judge calls at once that costs more than the calls themselves.
-    """
+    def __init__(
+        self,
+        trust: Callable[[], ssl.SSLContext] = default_trust,
+        proxy: Callable[[httpx.URL], httpx.Proxy | None] = proxy_for,
+        max_bytes: int = MAX_REPLY_BYTES,
+    ) -> None:
+        self._trust = trust
+        self._proxy = proxy
+        self._max_bytes = max_bytes
+        self._endpoints: PerProcess[dict[str, Endpoint]] = PerProcess(dict)
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._tls: ssl.SSLContext | None = None
-        self._idle: defaultdict[str, list[httpx.Client]] = defaultdict(list)
-
-    def fetch(self, method: str, url: str, deadline: Deadline, **request: Any) -> Reply:
-        if not (timeout := deadline.remaining):
-            raise Timeout
-        try:
-            with (
-                self._borrow(url.partition("?")[0]) as client,
-                client.stream(method, url, timeout=timeout, **request) as response,
-            ):
-                return Reply(response.status_code, response.headers, _read(response, deadline))
-        except httpx.TimeoutException as error:
-            raise Timeout from error
-        except zlib.error as error:
-            raise InvalidReply("bad compression") from error
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            # Only the class is named: httpx quotes headers, and so keys, in some messages.
-            raise Fault("no connection", detail=type(error).__name__, retry_after=0) from error
-
-    @contextlib.contextmanager
-    def _borrow(self, endpoint: str) -> Iterator[httpx.Client]:
-        with self._lock:
-            # Loaded on first use: the certificates are the dearest part of a cold start.
-            tls = self._tls = self._tls or httpx.create_ssl_context()
-            idle = self._idle[endpoint]
-            kept = idle.pop() if idle else None
-        client = kept or httpx.Client(verify=tls, headers=_HEADERS, limits=_LIMITS)
-        try:
-            yield client
-        finally:
-            if len(idle) < _MAX_IDLE:
-                idle.append(client)
-            else:
-                client.close()
-
-
-def _read(response: httpx.Response, deadline: Deadline) -> bytes:
-    """httpx times each read alone and inflates without limit, so both are bounded here."""
-    body = bytearray()
-    for chunk in cast(httpx.SyncByteStream, response.stream):
-        body += chunk
-        if len(body) > MAX_REPLY_BYTES:
-            break
+    def fetch(self, method: str, url: str, deadline: Deadline, **options: Any) -> Reply:
+        """Takes the options of `httpx.Request`. Raises `Fault`, or `ConfigError` for a setting."""
         if not deadline.remaining:
             raise Timeout
-    data = bytes(body)
-    if response.headers.get("content-encoding") == "gzip" and len(data) <= MAX_REPLY_BYTES:
-        data = zlib.decompressobj(wbits=31).decompress(data, MAX_REPLY_BYTES + 1)
-    if len(data) > MAX_REPLY_BYTES:
-        raise Fault("reply too large")
-    return data
+        request = _request(method, url, options)
+        with self._endpoint(url.partition("?")[0]).stream(request, deadline) as response:
+            body = _read(response.iter_stream(), self._max_bytes)
+        headers = httpx.Headers(response.headers)
+        if headers.get("content-encoding") == "gzip":
+            body = _inflate(body, self._max_bytes)
+        return Reply(response.status, headers, body)
+
+    def _endpoint(self, url: str) -> "Endpoint":
+        from sift.transport.connections import Endpoint  # httpcore is slow to import
+
+        endpoints = self._endpoints.get()
+        return endpoints.get(url) or endpoints.setdefault(
+            url, Endpoint(self._trust(), self._proxy(httpx.URL(url)))
+        )
+
+
+def _request(method: str, url: str, options: dict[str, Any]) -> httpx.Request:
+    try:
+        request = httpx.Request(method, url, **options)
+    except httpx.InvalidURL as error:
+        raise Fault("no connection", detail="InvalidURL") from error
+    for name, value in _HEADERS.items():
+        request.headers.setdefault(name, value)
+    if request.url.userinfo:
+        return next(httpx.BasicAuth(request.url.username, request.url.password).auth_flow(request))
+    return request
+
+
+def _read(chunks: Iterable[bytes], limit: int) -> bytes:
+    body = bytearray()
+    for chunk in chunks:
+        body += chunk
+        if len(body) > limit:
+            raise Fault("reply too large")
+    return bytes(body)
+
+
+def _inflate(body: bytes, limit: int) -> bytes:
+    try:
+        return _read([zlib.decompressobj(wbits=31).decompress(body, limit + 1)], limit)
+    except zlib.error as error:
+        raise InvalidReply("bad compression") from error
