@@ -90,7 +90,7 @@ def test_dates_are_enforced_and_undated_results_are_counted(engine, upstreams, f
             {"country": "united kingdom", "language": "pt"},
         ),
         ("tavily", {"topic": "news", "freshness": "day"}, {"topic": "news", "time_range": "day"}),
-        ("tavily", {"since": "2024-01-01"}, {"start_date": "2024-01-01", "end_date": None}),
+        ("tavily", {"since": "2024-01-01"}, {"start_date": "2023-12-31", "end_date": None}),
         ("tavily", {"exclude_domains": "a.com"}, {"exclude_domains": ["a.com"]}),
         ("searxng", {"country": "at", "search_lang": "de"}, {"language": "de-AT"}),
         (
@@ -188,7 +188,7 @@ def test_tavily_uses_its_key_if_there_is_one_and_never_shows_it(upstreams, env, 
         ("tavily", (400, {"detail": {"error": "bad"}}), 422, "did not accept"),
         ("searxng", (403, b"Forbidden"), 503, "search.formats"),
         ("searxng", (429, b"Too Many Requests", {}), 429, "rate limit"),
-        ("searxng", (302, b"", {"location": "/x"}), 502, "HTTP 302"),
+        ("searxng", (302, b"", {"location": "/x"}), 503, "SIFT_SEARXNG_URL"),
         (
             "searxng",
             (200, {"results": [], "unresponsive_engines": [["a", "b"]]}),
@@ -225,3 +225,14 @@ def test_the_doctor_tries_each_engine(cli, upstreams, env):
     parts = {part["part"]: part for part in cli("doctor", "--json").json}
     assert [parts[name]["status"] for name in ("keys", "tavily", "searxng")] == ["ok", "ok", "fail"]
     assert "with no key" in parts["tavily"]["detail"] and "brave" not in parts
+
+
+def test_braves_excerpts_are_plain_text(upstreams):
+    excerpt = "Option<U> in a <div>, with ?a=1&copy=2"
+    upstreams.brave.results = [result("https://docs.python.org/3/", extra_snippets=[excerpt])]
+    assert search()["results"][0]["text"] == excerpt
+
+
+def test_an_unused_engines_key_is_not_read(upstreams, env):
+    env(TAVILY_API_KEY="your key here")
+    assert search()["engine"] == "brave"

@@ -104,3 +104,11 @@ def test_parallel_searches_take_turns_when_the_engine_allows_one_a_second(upstre
     upstreams.faults["brave"] = one_a_second
     with ThreadPoolExecutor(5) as pool:
         assert [len(body["results"]) for body in pool.map(search, "abcde")] == [10] * 5
+
+
+def test_a_slow_engine_still_answers_when_the_next_one_fails(upstreams, env):
+    env(SIFT_ENGINES="brave,tavily", SIFT_DEADLINE_SECONDS=3)
+    backup_asked = threading.Event()
+    upstreams.faults["brave"] = lambda call: backup_asked.wait(5) and None
+    upstreams.faults["tavily"] = lambda call: backup_asked.set() or (432, {})
+    assert search()["engine"] == "brave" and backup_asked.is_set()

@@ -170,7 +170,6 @@ def test_the_openapi_document_asks_for_a_key_only_behind_the_gateway(context, ke
         ("SIFT_BRAVE_URL", "localhost"),
         ("SIFT_EMBEDDED_MODEL", __file__),
         ("BRAVE_API_KEY", "secret key"),
-        ("TAVILY_API_KEY", "secret key"),
         ("SIFT_ENGINES", "brave,bing"),
         ("SIFT_ENGINES", "searxng"),
     ],

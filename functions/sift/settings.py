@@ -85,6 +85,12 @@ class Settings(Model):
         return self.judge or ("llm" if self.llm_provider else "embedded")
 
     @property
+    def key_names(self) -> list[str]:
+        """An unused engine's key is not read: the variable may be another program's."""
+        engine_keys = (ENGINES[name].about.key_name for name in self.engines)
+        return [*filter(None, engine_keys), SAFETY_KEY, LLM_KEY]
+
+    @property
     def folder(self) -> Path:
         if self.data_dir:
             return self.data_dir

@@ -24,7 +24,7 @@ from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink
 from sift.pipeline.budget import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
 from sift.pipeline.pipeline import Pipeline
-from sift.settings import KEY_NAMES, Settings, environment, load_settings
+from sift.settings import Settings, environment, load_settings
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
 from sift.stores.store import Store
 from sift.transport.http import Http
@@ -84,8 +84,8 @@ def build_store(settings: Settings, timeout: float = 10) -> Store:
 def _keys(settings: Settings, variables: dict[str, str]) -> KeySource:
     if settings.secret:
         secrets = _aws("secretsmanager", KEYS_SHARE * settings.deadline_seconds)
-        return SecretKeys(secrets, settings.secret, KEY_NAMES)
-    return EnvironmentKeys(variables, KEY_NAMES)
+        return SecretKeys(secrets, settings.secret, settings.key_names)
+    return EnvironmentKeys(variables, settings.key_names)
 
 
 def _cascade(settings: Settings, http: Http, store: Store) -> Cascade:

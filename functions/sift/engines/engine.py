@@ -58,6 +58,10 @@ class RateLimited(Fault):
         self.per_second = per_second
 
 
+def too_slow(title: str) -> SiftError:
+    return SiftError(f"{title} did not answer in time.", "search_timeout", 504)
+
+
 def quota_spent(title: str) -> SiftError:
     message = f"The {title} plan's quota or credit is spent. Trying again will not help."
     return SiftError(message, "search_quota_spent", 429, retry_after=3600)

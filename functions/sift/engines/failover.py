@@ -1,17 +1,19 @@
 """Several engines as one: the next is tried when one fails, is spent or is too slow."""
 
 import dataclasses
+import functools
 import logging
 import time
 from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
-from sift.engines.engine import Engine
-from sift.errors import InputError, SiftError
+from sift.engines.engine import Engine, too_slow
+from sift.errors import InputError, SiftError, Timeout
 from sift.models.keys import Keys
 from sift.models.requests import SearchRequest
 from sift.models.results import Listing
-from sift.transport.deadline import Deadline
+from sift.transport.deadline import Deadline, Workers
 
 FAILURES_BEFORE_REST = 3
 REST_SECONDS = 60
@@ -30,15 +32,10 @@ class _Member:
         recent = time.time() < self.last_failure + REST_SECONDS
         return recent and self.failures >= FAILURES_BEFORE_REST
 
-    def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
-        try:
-            listing = self.engine.search(request, keys, deadline)
-        except SiftError as error:
-            if not isinstance(error, InputError):  # a refused query says nothing of the engine
-                self.failures, self.last_failure = self.failures + 1, time.time()
-            raise
-        self.failures = 0
-        return listing
+    def failed(self, error: SiftError | Timeout) -> SiftError:
+        if not isinstance(error, InputError):  # a refused query says nothing of the engine
+            self.failures, self.last_failure = self.failures + 1, time.time()
+        return error if isinstance(error, SiftError) else too_slow(self.engine.title)
 
 
 class Failover:
@@ -46,19 +43,21 @@ class Failover:
         self.name = ",".join(engine.name for engine in engines)
         self.title = ", then ".join(engine.title for engine in engines)
         self._members = [_Member(engine) for engine in engines]
+        self._workers = Workers(256)
 
     def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
-        errors: dict[str, SiftError] = {}
-        # A resting engine is still the last resort, but no time is held back for it.
+        """A slow engine is not cut off when the next starts: the first to answer wins."""
         queue = sorted(self._members, key=lambda member: member.resting)
-        while queue and (deadline.remaining or not errors):
-            member = queue.pop(0)
-            has_backup = any(not other.resting or member.resting for other in queue)
-            limit = deadline.within(deadline.remaining / 2) if has_backup else deadline
-            try:
-                return self._explained(member.search(request, keys, limit), errors)
-            except SiftError as error:
-                errors[member.engine.name] = error
+        running: dict[Future[Listing], _Member] = {}
+        errors: dict[str, SiftError] = {}
+        while queue or running:
+            if queue:
+                member = queue.pop(0)
+                search = functools.partial(member.engine.search, request, keys, deadline)
+                running[self._workers.start(search, deadline).future] = member
+            wait(running, deadline.remaining / 2 if queue else None, FIRST_COMPLETED)
+            if listing := _collect(running, errors):
+                return self._explained(listing, errors)
         raise _joined(list(errors.values()))
 
     def _explained(self, listing: Listing, errors: dict[str, SiftError]) -> Listing:
@@ -75,6 +74,26 @@ class Failover:
         ]
         failed = [engine.name for engine in missed]
         return dataclasses.replace(listing, hints=hints + listing.hints, failed_engines=failed)
+
+
+def _collect(
+    running: dict[Future[Listing], _Member], errors: dict[str, SiftError]
+) -> Listing | None:
+    """Takes failed calls out of `running`, and returns the first answer, if there is one yet."""
+    slow: list[_Member] = []
+    for future, member in list(running.items()):
+        try:
+            listing = future.result(timeout=0)
+        except TimeoutError:
+            slow.append(member)
+        except (SiftError, Timeout) as error:
+            del running[future]
+            errors[member.engine.name] = member.failed(error)
+        else:
+            member.failures = 0
+            errors |= {other.engine.name: other.failed(Timeout()) for other in slow}
+            return listing
+    return None
 
 
 def _what_happened(error: SiftError | None) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import math
 
-from sift.engines.engine import Provider, RateLimited
+from sift.engines.engine import Provider, RateLimited, too_slow
 from sift.engines.filters import enforce
 from sift.engines.pacing import Pacer
 from sift.errors import ConfigError, Fault, SiftError, Timeout
@@ -33,14 +33,15 @@ class ProviderEngine:
 
     def _key(self, keys: Keys) -> str:
         name = self.about.key_name or ""
-        if self.about.needs_key and not keys[name]:
+        # A key that could not be read is no reason to go keyless, under other terms.
+        if name and not keys[name] and (self.about.needs_key or keys.problem):
             advice = keys.problem or keys.how_to_set.format(name=name)
             raise ConfigError(f"Searching needs a {self.title} key. {advice}")
         return keys[name]
 
     def _error(self, fault: Fault) -> SiftError:
         if isinstance(fault, Timeout):
-            return SiftError(f"{self.title} did not answer in time.", "search_timeout", 504)
+            return too_slow(self.title)
         if isinstance(fault, RateLimited):
             wait = math.ceil(fault.wait)
             message = f"{self.title}'s rate limit was reached. Try again in {wait:,} s."

@@ -84,6 +84,8 @@ def _refusal(reply: Reply) -> Exception:
         return ConfigError(
             "SearXNG refused the search. Add `json` to search.formats in its settings.yml."
         )
+    if 300 <= reply.status < 400 or reply.status == 404:
+        return ConfigError(f"SearXNG answered HTTP {reply.status}. Check SIFT_SEARXNG_URL.")
     if reply.status == 429:
         return RateLimited(reply.seconds("retry-after") or 60)  # its limiter counts by the hour
     if reply.status == 400:

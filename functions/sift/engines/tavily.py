@@ -1,13 +1,14 @@
 """Tavily, with a key or in its keyless trial mode."""
 
 import dataclasses
+from datetime import date, timedelta
 from typing import Any
 
 from sift.engines.engine import About, RateLimited, listed_results, profile_hints, quota_spent
 from sift.errors import ConfigError, InputError, InvalidReply
 from sift.models.requests import SearchRequest
 from sift.models.results import MAX_EXCERPT_LENGTH, MAX_EXCERPTS, Listing, Result, read_result
-from sift.parsing.text import one_line, plain_line
+from sift.parsing.text import cut_point, plain_line
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http, Reply
 
@@ -68,13 +69,18 @@ def _body(request: SearchRequest) -> dict[str, Any]:
         "country": web and _COUNTRIES.get(request.country or ""),
         "language": request.search_lang and request.search_lang.partition("-")[0],
         "time_range": not ranged and request.freshness != "any" and request.freshness,
-        "start_date": ranged and request.earliest and request.earliest.isoformat(),
-        "end_date": request.until and request.until.isoformat(),
+        # A day wider at each end, since Tavily is reported to refuse a range of one day.
+        "start_date": ranged and request.earliest and _shifted(request.earliest, -1),
+        "end_date": request.until and _shifted(request.until, 1),
         "include_domains": request.include_domains,
         "exclude_domains": request.exclude_domains,
         "include_published_date": True,
     }
     return {name: value for name, value in body.items() if value}
+
+
+def _shifted(day: date, days: int) -> str:
+    return (day + timedelta(days)).isoformat()
 
 
 def _result(item: Any) -> Result:
@@ -84,8 +90,10 @@ def _result(item: Any) -> Result:
     if not isinstance(content, str):
         return result
     passages = [plain_line(p, MAX_EXCERPT_LENGTH) for p in content.split(" [...] ")[:MAX_EXCERPTS]]
-    description = one_line(passages[0], _DESCRIPTION_LENGTH)
-    return dataclasses.replace(result, description=description, excerpts=tuple(passages))
+    first, *rest = passages
+    end = cut_point(first, 0, _DESCRIPTION_LENGTH)
+    excerpts = (first[end:].strip(), *rest)
+    return dataclasses.replace(result, description=first[:end].strip(), excerpts=excerpts)
 
 
 def _refusal(reply: Reply, keyless: bool) -> Exception:

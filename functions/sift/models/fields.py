@@ -55,7 +55,8 @@ def split_list(value: Any) -> Any:
 def _day(value: Any) -> date:
     if isinstance(value, date | str):
         with contextlib.suppress(ValueError):
-            return datetime.fromisoformat(str(value).strip()).date()
+            if 1900 <= (day := datetime.fromisoformat(str(value).strip()).date()).year < 3000:
+                return day
     raise ValueError("must be an ISO date, such as 2026-01-31")
 
 

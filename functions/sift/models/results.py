@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sift.parsing.dates import iso_date
-from sift.parsing.text import one_line, plain_line, plain_text
+from sift.parsing.text import one_line, plain_line, plain_text, without_highlights
 from sift.parsing.urls import MAX_URL_LENGTH, Address, parse_url
 
 MAX_TITLE_LENGTH = 300
@@ -56,7 +56,9 @@ def read_result(item: Any, *, html: bool = False) -> Result:
         description=clean(_first_text(fields, _DESCRIPTIONS), MAX_DESCRIPTION_LENGTH),
         published=iso_date(_first_text(fields, _DATES).strip()),
         address=parse_url(url) if len(given_url) <= MAX_URL_LENGTH else None,
-        excerpts=tuple(clean(text, MAX_EXCERPT_LENGTH) for text in _excerpts(fields)),
+        excerpts=tuple(
+            plain_line(without_highlights(t), MAX_EXCERPT_LENGTH) for t in _excerpts(fields)
+        ),
     )
 
 

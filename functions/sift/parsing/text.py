@@ -11,6 +11,9 @@ _TAGS = re.compile(
     r"|strong|style|sub|sup|svg|time|u|wbr)(?:[\s/][^<>]*)?>",
     re.I,
 )
+_ENTITY = re.compile(r"&#?\w{1,8};")
+# Where to cut, best first: between lines, between sentences, between words.
+_CUTS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s|[、，]")))
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # Controls, direction overrides, zero-width and tag characters, and lone surrogates.
 INVISIBLE = re.compile(
@@ -34,3 +37,18 @@ def plain_text(fragment: str, limit: int) -> str:
     """An HTML fragment as text. Tags go first, so that an escaped one stays as it was written."""
     fragment = _TAGS.sub("", _BREAKS.sub(" ", fragment.strip()[: 4 * limit]))
     return plain_line(html.unescape(fragment), limit)
+
+
+def without_highlights(text: str) -> str:
+    """Brave's excerpts are plain text, but for the marks that it may put on matching words."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), re.sub("</?strong>", "", text))
+
+
+def cut_point(text: str, start: int, limit: int) -> int:
+    """Where the piece that begins at `start` should end, to be at most `limit` long."""
+    if len(text) - start <= limit:
+        return len(text)
+    for pattern in _CUTS:
+        if ends := [m.end() for m in pattern.finditer(text, start + limit // 2, start + limit)]:
+            return ends[-1]
+    return start + limit

@@ -1,16 +1,14 @@
 """Choosing the passages of a text that best match a query."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+from sift.parsing.text import cut_point
 from sift.parsing.words import terms
 
 _SEPARATOR = "\n\n"
 _LONGEST_PASSAGE = 700
-# Where to cut, best first: between lines, between sentences, between words.
-_BREAKS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s|[、，]")))
 
 
 def best_passages(texts: Sequence[str], query: str, limit: int) -> str:
@@ -23,16 +21,6 @@ def best_passages(texts: Sequence[str], query: str, limit: int) -> str:
             chosen.append(index)
             room -= size
     return _SEPARATOR.join(passages[index] for index in sorted(chosen))
-
-
-def cut_point(text: str, start: int, limit: int) -> int:
-    """Where the piece that begins at `start` should end, to be at most `limit` long."""
-    if len(text) - start <= limit:
-        return len(text)
-    for pattern in _BREAKS:
-        if ends := [m.end() for m in pattern.finditer(text, start + limit // 2, start + limit)]:
-            return ends[-1]
-    return start + limit
 
 
 def _split(text: str, limit: int) -> list[str]:

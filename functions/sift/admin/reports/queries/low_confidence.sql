@@ -1,5 +1,5 @@
 -- Low-confidence verdicts
-WITH doubts AS (
+WITH unsure AS (
     SELECT DISTINCT id, domain, url_hash, tier, model, confidence
     FROM observations
     WHERE dt >= ? AND kind = 'result'
@@ -12,7 +12,7 @@ SELECT
     count(*) AS verdicts,
     count(DISTINCT url_hash) AS pages,
     min(confidence) AS lowest_confidence
-FROM doubts
+FROM unsure
 GROUP BY domain, tier, model
 ORDER BY verdicts DESC, lowest_confidence, domain, tier, model
 LIMIT 200
