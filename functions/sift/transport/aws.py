@@ -10,10 +10,10 @@ import ssl
 from types import SimpleNamespace
 from typing import Any
 
-import boto3
 from botocore import exceptions
 from botocore.awsrequest import AWSResponse
 from botocore.config import Config
+from botocore.session import Session
 
 from sift.errors import ConfigError, Fault, InvalidReply, Timeout
 from sift.parsing.text import one_line
@@ -30,7 +30,7 @@ _TIMEOUTS = (exceptions.ReadTimeoutError, exceptions.ConnectTimeoutError)
 @functools.lru_cache(maxsize=1)
 def _sessions(_environment: tuple[tuple[str, str], ...]) -> PerProcess[Any]:
     """One session serves every client, since each new one parses botocore's data again."""
-    return PerProcess(lambda: boto3.Session(region_name=os.environ.get("AWS_REGION") or None))
+    return PerProcess(Session)
 
 
 def _session() -> Any:
@@ -39,7 +39,7 @@ def _session() -> Any:
 
 def _trust() -> ssl.SSLContext:
     """The certificates that botocore itself would use."""
-    if path := _session()._session.get_config_variable("ca_bundle"):
+    if path := _session().get_config_variable("ca_bundle"):
         return trust(path, "AWS_CA_BUNDLE (or the profile's ca_bundle)")
     return trust(os.environ.get("REQUESTS_CA_BUNDLE"), "REQUESTS_CA_BUNDLE")
 
@@ -79,7 +79,7 @@ def _client(name: str, timeout: float, attempts: int) -> Any:
         retries={"mode": "standard", "total_max_attempts": attempts},
     )
     try:
-        client = _session().client(name, config=config)
+        client = _session().create_client(name, os.environ.get("AWS_REGION") or None, config=config)
     except (exceptions.BotoCoreError, ValueError) as error:
         raise ConfigError(
             f"AWS is not set up for {name}: {error} Check AWS_REGION and AWS_PROFILE."
