@@ -108,6 +108,15 @@ def test_an_unfilled_secret_is_a_clear_error_until_it_is_filled(stack, secret):
     assert search()["safety_check"] == "ok"
 
 
+def test_a_changed_secret_is_in_use_after_five_minutes(stack, later):
+    assert search()["safety_check"] == "ok"
+    fill_secret(stack, json.dumps(KEYS | {"SAFE_BROWSING_API_KEY": ""}))
+    later(200)
+    assert search()["safety_check"] == "ok"
+    later(101)
+    assert search()["safety_check"] == "disabled"
+
+
 def test_a_redeploy_replaces_shipped_presets_and_keeps_the_operators(
     stack, upstreams, cli, monkeypatch
 ):

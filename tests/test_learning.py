@@ -150,3 +150,17 @@ def test_training_refuses_too_little_and_never_overwrites_its_input(cli, tmp_pat
     file = write_lines(tmp_path / "few.jsonl", [result("https://a.example/", tier="ugc")])
     assert "50 or more" in cli("train", file, "-o", tmp_path / "model.bin").err
     assert cli("train", file, "-o", file).code == 2 and len(read_lines(file)) == 1
+
+
+def test_training_lets_no_snippet_earn_a_trusted_tier(cli, env, tmp_path):
+    def page(n, description, **more):
+        return result(f"https://s{n}.example/page", "A page", description, **more)
+
+    # Only the snippet tells these apart, so an unconstrained fit would learn to trust its words.
+    rows = [page(n, PRAISE, tier="peer_reviewed") for n in range(25)]
+    rows += [page(n, "", tier="ugc") for n in range(25, 100)]
+    model = tmp_path / "model.bin"
+    assert cli("train", write_lines(tmp_path / "rows.jsonl", rows), "-o", model).code == 0
+    env(SIFT_EMBEDDED_MODEL=model)
+    plain, praised = tiers(classify([page(1000, ""), page(1000, PRAISE)]))
+    assert plain == praised and praised not in TRUSTED_TIERS

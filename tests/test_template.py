@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,81 @@ def test_stored_data_is_retained(template):
     stored = ("AWS::DynamoDB::Table", "AWS::S3::Bucket", "AWS::SecretsManager::Secret")
     policies = [r["DeletionPolicy"] for r in template.resources.values() if r["Type"] in stored]
     assert policies == ["Retain"] * 4
+
+
+def key_schema(*names):
+    return {
+        "KeySchema": [
+            {"AttributeName": name, "KeyType": kind}
+            for name, kind in zip(names, ("HASH", "RANGE"), strict=False)
+        ],
+        "AttributeDefinitions": [{"AttributeName": name, "AttributeType": "S"} for name in names],
+    }
+
+
+# As commit 3ae6e50 deployed them. CloudFormation replaces a resource whose logical id changes,
+# or one of these properties, and its data or the URL is then lost. A property that must stay unset
+# is None. A new placeholder would be written over the operator's keys.
+PLACEHOLDER = '{"BRAVE_API_KEY": "", "SAFE_BROWSING_API_KEY": "", "SIFT_LLM_API_KEY": ""}'
+TABLE = {"TableName": None, "LocalSecondaryIndexes": None, "ImportSourceSpecification": None}
+CATALOG = {"CatalogId": {"Ref": "AWS::AccountId"}}
+LOG_GROUP = ("Logs::LogGroup", {"LogGroupName": None, "LogGroupClass": None})
+DEPLOYED = {
+    "StorageTableB43FDCE7": ("DynamoDB::Table", TABLE | key_schema("pk", "sk")),
+    "StorageKeys12664C02": ("DynamoDB::Table", TABLE | key_schema("key_hash")),
+    "StorageProviderKeys85C0C557": (
+        "SecretsManager::Secret",
+        {"Name": None, "SecretString": PLACEHOLDER, "GenerateSecretString": None},
+    ),
+    "ObservationsBucket42155A40": ("S3::Bucket", {"BucketName": None}),
+    "ObservationsStreamC4D2D80B": (
+        "KinesisFirehose::DeliveryStream",
+        {"DeliveryStreamName": None, "DeliveryStreamType": "DirectPut"},
+    ),
+    "AnalyticsDatabase9D7E58B6": (
+        "Glue::Database",
+        CATALOG | {"DatabaseName": None, "DatabaseInput.Name": "sift"},
+    ),
+    "AnalyticsTable7668BE74": (
+        "Glue::Table",
+        CATALOG
+        | {"DatabaseName": {"Ref": "AnalyticsDatabase9D7E58B6"}, "TableInput.Name": "observations"},
+    ),
+    "AnalyticsWorkgroup6A4A8884": ("Athena::WorkGroup", {"Name": "Sift"}),
+    "ObservationsDeliveryErrors540B8C1C": LOG_GROUP,
+    "FunctionsSearchLogs8D64AE9F": LOG_GROUP,
+    "FunctionsAuthorizerLogsAFE6D4FC": LOG_GROUP,
+    "FunctionsSeederLogs3BF4D372": LOG_GROUP,
+    "GatewayAccessE0CD124E": LOG_GROUP,
+    "GatewayApi4EDF2151": ("ApiGateway::RestApi", {}),
+    "GatewayApiDeploymentStagev14B045721": (
+        "ApiGateway::Stage",
+        {"RestApiId": {"Ref": "GatewayApi4EDF2151"}, "StageName": "v1"},
+    ),
+    "GatewayApiPlan7236164F": ("ApiGateway::UsagePlan", {}),
+}
+
+
+@pytest.mark.parametrize("logical_id", DEPLOYED)
+def test_an_upgrade_replaces_nothing_that_holds_data_or_the_url(template, logical_id):
+    (kind, frozen), resource = DEPLOYED[logical_id], template.resources[logical_id]
+    found = {path: reduce(dict.get, path.split("."), resource["Properties"]) for path in frozen}
+    assert (resource["Type"], found) == (f"AWS::{kind}", frozen)
+
+
+def test_each_function_reaches_only_its_own_part_of_the_table(template):
+    def reach(module):
+        statements = [s for s in template.grants(module) if "dynamodb:" in str(s["Action"])]
+        return [(s["Action"], s.get("Condition")) for s in statements]
+
+    def only(partition):
+        return {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [partition]}}
+
+    assert reach("api.handler") == [
+        (["dynamodb:BatchGetItem", "dynamodb:BatchWriteItem"], only("verdict#*")),
+        ("dynamodb:Query", only("presets")),
+    ]
+    assert reach("judges.presets.seed") == [("dynamodb:PutItem", only("presets"))]
 
 
 def test_athena_looks_where_firehose_writes(template):
