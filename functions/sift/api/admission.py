@@ -9,18 +9,18 @@ from sift.judges.llm.judge import MAX_CALLS_IN_FLIGHT, LlmJudge
 from sift.mcp.dispatch import is_tool_call, peek
 from sift.transport.deadline import DEFAULT_WORKERS
 
-RETRY_AFTER_SECONDS = 1
 _ALWAYS_ADMITTED = 16
 
 
 class Overloaded(SiftError):
     def __init__(self) -> None:
-        super().__init__("sift is busy with other requests. Try again shortly.", "overloaded", 503)
+        message = "sift is busy with other requests. Try again shortly."
+        super().__init__(message, "overloaded", 503, retry_after=1)
 
 
 class Admission:
     def __init__(self, llm: LlmJudge | None) -> None:
-        """Admits as many as can have a worker for each of their calls, to Brave and to the LLM."""
+        """Admits as many as can have a worker for each of their calls, to the engine and to the LLM."""
         judged = MAX_CALLS_IN_FLIGHT // llm.concurrency if llm else DEFAULT_WORKERS
         self._places = threading.Semaphore(max(_ALWAYS_ADMITTED, min(judged, DEFAULT_WORKERS)))
 

@@ -52,7 +52,7 @@ _ERRORS = {
     422: "A field is invalid",
     429: "A rate limit or quota was reached",
     502: "The search engine failed",
-    503: "sift is not configured for this",
+    503: "sift is not configured for this, or is overloaded",
     504: "The search engine did not answer in time",
 }
 _JUDGED = {

@@ -7,7 +7,7 @@ import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from sift.api.admission import RETRY_AFTER_SECONDS, Admission, Overloaded
+from sift.api.admission import Admission, Overloaded
 from sift.api.handler import error_response, lambda_handler
 from sift.errors import InputError
 from sift.parsing.documents import MAX_BYTES, check_size
@@ -57,9 +57,7 @@ class _Gateway(BaseHTTPRequestHandler):
             with self.server.admission.admit(self.command, path, body):
                 return lambda_handler(self._event(path, body), None)
         except Overloaded as error:
-            response = error_response(error)
-            response["headers"]["Retry-After"] = str(RETRY_AFTER_SECONDS)
-            return response
+            return error_response(error)
 
     def _refuse_strangers(self) -> None:
         """There is no key here, so a web page must not be able to spend the user's credit."""

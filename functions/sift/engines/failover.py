@@ -56,6 +56,8 @@ class Failover:
                 search = functools.partial(member.engine.search, request, keys, deadline)
                 running[self._workers.start(search, deadline).future] = member
             wait(running, deadline.remaining / 2 if queue else None, FIRST_COMPLETED)
+            if deadline.cancelled:  # which is no engine's failure
+                raise too_slow(self.title)
             if listing := _collect(running, errors):
                 return self._explained(listing, errors)
         raise _joined(list(errors.values()))

@@ -4,6 +4,7 @@ httpcore's own timeouts start again with each read, so a peer that drips bytes n
 """
 
 import contextlib
+import ipaddress
 import socket
 import ssl
 from collections.abc import Iterable
@@ -33,6 +34,8 @@ class DeadlineBackend(httpcore.NetworkBackend):
 
     def addresses(self, host: str, port: int) -> list[str]:
         """The addresses to try, in order. A subclass can refuse some of them."""
+        with contextlib.suppress(ValueError):
+            return [str(ipaddress.ip_address(host))]
         # The resolver takes no timeout, so it runs on a thread that can be left behind.
         task = Workers(1).start(
             lambda: socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), self.deadline
