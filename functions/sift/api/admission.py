@@ -20,7 +20,7 @@ class Overloaded(SiftError):
 
 class Admission:
     def __init__(self, llm: LlmJudge | None) -> None:
-        """Admits as many as can have a worker for each of their calls, to the engine and to the LLM."""
+        """Admits as many as can have a worker for each of their engine and LLM calls."""
         judged = MAX_CALLS_IN_FLIGHT // llm.concurrency if llm else DEFAULT_WORKERS
         self._places = threading.Semaphore(max(_ALWAYS_ADMITTED, min(judged, DEFAULT_WORKERS)))
 

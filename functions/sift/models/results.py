@@ -1,9 +1,10 @@
 """A search result, as an engine or a caller gave it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sift.models.pages import Content
 from sift.parsing.dates import iso_date
 from sift.parsing.text import one_line, plain_line, plain_text, without_highlights
 from sift.parsing.urls import MAX_URL_LENGTH, Address, parse_url
@@ -28,6 +29,16 @@ class Result:
     published: str | None
     address: Address | None
     excerpts: tuple[str, ...] = ()  # more of the page, where the engine sent any
+    content: Content | None = None  # the page itself, once it has been read
+
+    def as_read(self, content: Content) -> "Result":
+        """What the judges see of a page that was read. Its own title outranks a snippet's."""
+        return replace(
+            self,
+            title=content.title or self.title,
+            description=content.description or self.description,
+            content=content,
+        )
 
 
 @dataclass(frozen=True)

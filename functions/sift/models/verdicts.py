@@ -46,7 +46,7 @@ class Verdict(Model):
 
 
 class Signal(TypedDict):
-    origin: Literal["safety", "authoritative", "llm", "embedded"]
+    origin: Literal["safety", "authoritative", "llm", "embedded", "page"]
     type: str
     match: str
     weight: float

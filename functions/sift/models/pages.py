@@ -1,0 +1,43 @@
+"""A web page: what came of trying to read it, and what it holds."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sift.models.evidence import Evidence
+
+PageStatus = Literal[
+    "read",
+    "unsafe",
+    "refused",
+    "disallowed",
+    "not_found",
+    "wall",
+    "unsupported",
+    "too_large",
+    "timeout",
+    "failed",
+]
+
+MAX_HTML_BYTES = 5 * 2**20
+MAX_PDF_BYTES = 20 * 2**20
+
+
+class NotRead(Exception):
+    """`url` is where the redirects had led, if that is not where they began."""
+
+    def __init__(self, status: PageStatus, url: str | None = None) -> None:
+        super().__init__(status)
+        self.status = status
+        self.url = url
+
+
+@dataclass(frozen=True)
+class Content:
+    """A page's main text as Markdown, and what it says of itself. It is never stored or logged."""
+
+    text: str = field(repr=False)
+    title: str = ""
+    description: str = ""
+    author: str | None = None
+    published: str | None = None  # an ISO date
+    evidence: Evidence = field(default_factory=Evidence)

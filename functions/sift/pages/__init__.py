@@ -1,0 +1,1 @@
+"""Reading web pages: fetching them, and taking out their text and their evidence."""
