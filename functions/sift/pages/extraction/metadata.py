@@ -1,0 +1,135 @@
+"""What a page says of itself: its title, description, author and date."""
+
+import contextlib
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
+from sift.parsing.dates import iso_date
+from sift.parsing.text import plain_line
+
+MAX_AUTHOR_LENGTH = 100
+
+_AUTHOR_NAMES = "citation_author author article:author dc.creator parsely-author byl".split()
+_DATE_NAMES = """article:published_time citation_publication_date citation_date datepublished
+    og:published_time parsely-pub-date pubdate publishdate publish-date publish_date dc.date.issued
+    dcterms.issued dc.date dcterms.created sailthru.date date""".split()
+_BYLINES = (
+    "[itemprop=author] [itemprop=name], a[rel=author], .author-name, [itemprop=author]",
+    ".byline a, .author a, .byline, .author, .post-author, a[href*='/author/'], a.username",
+)
+_DATE_MARKUP = (
+    "[itemprop=datePublished], time.published, time[pubdate]",
+    "time, .date, .post-date, .entry-date, .published, .byline, .post-meta, .entry-meta",
+)
+_NOT_THE_PAGE = {"Comment", "Review", "WebSite", "Organization", "ImageObject", "VideoObject"}
+_BY = re.compile(r"^(?:(?:written |posted |reviewed )?by|von|par|por|author)\b:? ?", re.I)
+_AFTER_NAME = re.compile(r" [|•·–—-] | (?:on|updated|published|last updated)\b", re.I)
+_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)")
+_DOTTED_DATE = re.compile(r"\b(\d\d?)\.(\d\d?)\.(\d{4})\b")
+_WRITTEN_DATE = re.compile(
+    r"\b(?:([A-Z][a-z]{2})[a-z]{0,6}\.? (\d\d?)(?:st|nd|rd|th)?"
+    r"|(\d\d?)(?:st|nd|rd|th)? ([A-Z][a-z]{2})[a-z]{0,6}),? (\d{4})\b"
+)
+_MAX_JSON_LENGTH = 300_000
+
+
+class Metadata:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+        self._meta: dict[str, str] = {}
+        for node in tree.tags("meta"):
+            given = node.attributes
+            name = given.get("name") or given.get("property") or given.get("itemprop")
+            if name and (content := given.get("content")):
+                self._meta.setdefault(name.lower(), content)
+        self._things = list(_linked_data(tree))
+
+    def types(self) -> set[str]:
+        return {name for thing in self._things for name in _texts(thing.get("@type"))}
+
+    def title(self) -> str:
+        found = self._text("title:not(svg *)") or self._meta.get("og:title") or self._text("h1")
+        return plain_line(found, MAX_TITLE_LENGTH)
+
+    def description(self) -> str:
+        found = self._named(["description", "og:description", "twitter:description"])
+        return plain_line(next(found, ""), MAX_DESCRIPTION_LENGTH)
+
+    def author(self) -> str | None:
+        return next(filter(None, map(author_name, self._authors())), None)
+
+    def published(self) -> str | None:
+        return next(filter(None, map(find_date, self._dates())), None)
+
+    def _authors(self) -> Iterator[str]:
+        by_id = {t["@id"]: t for t in self._things if isinstance(t.get("@id"), str)}
+        for thing in self._about_page():
+            names = []
+            for author in _listed(thing.get("author"))[:5]:
+                if isinstance(author, dict):
+                    author = (by_id.get(str(author.get("@id"))) or author).get("name")
+                names += _texts(author)
+            yield html.unescape(", ".join(dict.fromkeys(names))[:1000])
+        yield from self._named(_AUTHOR_NAMES)
+        for selector in _BYLINES:
+            yield from (node.text(separator=" ") for node in self._tree.css(selector)[:3])
+
+    def _dates(self) -> Iterator[str]:
+        for thing in self._about_page():
+            yield from _texts(thing.get("datePublished") or thing.get("dateCreated"))
+        yield from self._named(_DATE_NAMES)
+        for selector in _DATE_MARKUP:
+            for node in self._tree.css(selector)[:3]:
+                yield node.attrs.get("datetime") or node.attrs.get("content") or node.text()
+
+    def _about_page(self) -> list[dict[str, Any]]:
+        return [t for t in self._things if _NOT_THE_PAGE.isdisjoint(_texts(t.get("@type")))]
+
+    def _named(self, names: list[str]) -> Iterator[str]:
+        return (self._meta[name] for name in names if name in self._meta)
+
+    def _text(self, selector: str) -> str:
+        node = self._tree.css_first(selector)
+        return node.text().strip() if node else ""
+
+
+def author_name(text: str) -> str | None:
+    name = _AFTER_NAME.split(_BY.sub("", plain_line(text, 300)))[0].strip(" ,:")
+    is_name = 1 < len(name) <= MAX_AUTHOR_LENGTH and "://" not in name and not find_date(name)
+    return name if is_name and name.lower() not in ("admin", "author", "unknown") else None
+
+
+def find_date(text: str) -> str | None:
+    text = plain_line(text, 200)
+    if found := _NUMERIC_DATE.search(text):
+        text = f"{found[1]}-{found[2]:0>2}-{found[3]:0>2}"
+    elif found := _DOTTED_DATE.search(text):
+        text = f"{found[3]}-{found[2]:0>2}-{found[1]:0>2}"
+    elif found := _WRITTEN_DATE.search(text):
+        text = f"{found[1] or found[4]} {found[2] or found[3]}, {found[5]}"
+    date = iso_date(text)
+    # Publishing software writes the start of an epoch when it has no date.
+    return date if date and "1000" < date < "2100" and date != "1970-01-01" else None
+
+
+def _linked_data(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
+    for script in tree.css("script[type='application/ld+json']")[:20]:
+        with contextlib.suppress(ValueError, RecursionError):
+            for top in _listed(json.loads(script.text()[:_MAX_JSON_LENGTH], strict=False)):
+                if isinstance(top, dict):
+                    things = [top, *_listed(top.get("@graph")), top.get("mainEntity")]
+                    yield from (thing for thing in things if isinstance(thing, dict))
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _texts(value: Any) -> list[str]:
+    return [text for text in _listed(value) if isinstance(text, str)]

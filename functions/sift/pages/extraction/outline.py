@@ -1,0 +1,43 @@
+"""A page as a flat list of text blocks, and the elements that hold them."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that holds the blocks from `start` up to `end`."""
+
+    tag: str
+    names: str  # its classes, id and role
+    parent: "Box | None"
+    start: int
+    end: int = 0
+    indent: str = ""  # what starts each line inside it, for lists and quotations
+    marker: str = ""  # what starts a list item's first line instead
+    number: int = 1  # of an ordered list's next item
+    span: tuple[int, int] = (1, 1)  # a cell's columns and rows
+    outer_list: "Box | None" = None
+
+
+@dataclass(slots=True)
+class Block:
+    markdown: str
+    size: int
+    linked: int  # how much of its size is inside links
+    box: Box
+
+
+@dataclass
+class Outline:
+    blocks: list[Block] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # in the order that they close
+
+
+def join_blocks(blocks: list[Block]) -> str:
+    """A blank line separates blocks, except the items of one list."""
+    parts, last = [], None
+    for block in blocks:
+        within = block.box.outer_list
+        parts += ["\n" if within and within is last else "\n\n", block.markdown]
+        last = within
+    return "".join(parts[1:])
