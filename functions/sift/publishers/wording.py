@@ -46,3 +46,19 @@ def makes_a_sales_pitch(text: str) -> bool:
 
 def has_paid_label(text: str) -> bool:
     return bool(_PAID_LABEL.search(text.lower()))
+
+
+# These two serve only pages that were read, so they are compiled on first use.
+def ranks_products(headline: str) -> bool:
+    others = r"\b(alternatives|competitors|top(-rated)? \w+ \w+)\b|おすすめ|ランキング"
+    return is_buying_list(headline) or bool(re.search(others, headline.lower()))
+
+
+def tells_of_testing(heading: str) -> bool:
+    openings = (
+        r"how (we|i) (\w+ (and|&) )?(test|review|evaluat)"
+        r"|(our|my) (test|review)\w* (method|process)"
+        r"|test(ing)? method|so (haben wir ge)?teste[nt]|comment nous (avons )?test"
+        r"|cómo (hemos )?proba|検証方法"
+    )
+    return bool(re.search(openings, heading.lower()))

@@ -54,6 +54,8 @@ class Presets:
             return None
         if _steps_aside(bucket, _below(entry.pattern, address), result.title):
             return None
+        if result.content and result.content.evidence.paid_mark:
+            return None
         signal = Signal(
             origin="authoritative", type=entry.bucket, match=entry.pattern, weight=CONFIDENCE
         )
