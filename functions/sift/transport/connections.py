@@ -43,7 +43,7 @@ class _Connection:
         """Returns once the reply's headers have arrived."""
         self.backend.deadline = deadline
         url, headers = _core_url(request.url), request.headers.raw
-        with _faults():
+        with faults():
             return self.pool.handle_request(
                 httpcore.Request(request.method, url, headers=headers, content=request.content)
             )
@@ -59,7 +59,7 @@ class Endpoint:
 
     def __init__(self, tls: ssl.SSLContext, proxy: httpx.Proxy | None) -> None:
         self._tls = tls
-        self._proxy = _core_proxy(proxy, tls) if proxy else None
+        self._proxy = core_proxy(proxy, tls) if proxy else None
         self._idle: deque[_Connection] = deque()
         self._waits = deque([0.0], maxlen=50)  # the seconds until recent replies began
 
@@ -67,7 +67,7 @@ class Endpoint:
     def stream(self, request: httpx.Request, deadline: Deadline) -> Iterator[httpcore.Response]:
         connection, response = self._send(request, deadline)
         connection.backend.deadline = deadline
-        with _faults(), contextlib.closing(response):
+        with faults(), contextlib.closing(response):
             yield response
         connection.used_at = time.time()
         if len(self._idle) < _MAX_IDLE:
@@ -111,7 +111,7 @@ class Endpoint:
             connection.pool.close()
 
 
-def _core_proxy(proxy: httpx.Proxy, tls: ssl.SSLContext) -> httpcore.Proxy:
+def core_proxy(proxy: httpx.Proxy, tls: ssl.SSLContext) -> httpcore.Proxy:
     secure = proxy.url.scheme == "https"
     return httpcore.Proxy(_core_url(proxy.url), proxy.raw_auth, ssl_context=tls if secure else None)
 
@@ -123,7 +123,7 @@ def _core_url(url: httpx.URL) -> httpcore.URL:
 
 
 @contextlib.contextmanager
-def _faults() -> Iterator[None]:
+def faults() -> Iterator[None]:
     try:
         yield
     except httpcore.TimeoutException as error:

@@ -1,0 +1,1 @@
+"""Fetching a URL that a stranger chose, from a server that may be hostile."""

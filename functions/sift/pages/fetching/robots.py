@@ -1,0 +1,111 @@
+"""robots.txt, by RFC 9309."""
+
+import dataclasses
+import re
+import threading
+import time
+from typing import NamedTuple
+
+from protego import Protego
+
+from sift.errors import Fault, Timeout
+from sift.models.pages import NotRead
+from sift.pages.fetching.bodies import Body
+from sift.pages.fetching.targets import Target
+from sift.pages.fetching.turns import Turns
+from sift.pages.fetching.visit import Answer, Visit
+
+_AGENT = "sift"
+_MAX_BYTES = 512 * 2**10
+_MAX_REDIRECTS = 5
+_KEEP_SECONDS = 24 * 3600
+_KEEP_FAILURE_SECONDS = 60
+_MAX_ORIGINS = 1000
+_MAX_KEPT_CHARACTERS = 4_000_000
+_NOTHING_ALLOWED = "disallow: /"
+_LINE = re.compile(r"\s*(user-agent|allow|disallow)\s*:([^#]*)", re.I)
+_PRODUCT = re.compile(r"\*|[\w-]*")
+
+
+class _Entry(NamedTuple):
+    rules: str  # text, which is far smaller than parsed rules
+    fetched_at: float
+    seconds: float
+
+
+class Robots:
+    def __init__(self) -> None:
+        self._fetching = Turns(1)
+        self._lock = threading.Lock()
+        self._kept: dict[str, _Entry] = {}
+
+    def allows(self, target: Target, visit: Visit) -> bool:
+        with self._fetching.take(target.origin, visit.deadline):
+            entry = self._kept.get(target.origin)
+            # The wall clock, because the monotonic one may stop while a machine is frozen.
+            if not entry or not 0 <= time.time() - entry.fetched_at < entry.seconds:
+                self._keep(target.origin, entry := _fetch(target, visit))
+        rules = Protego.parse(f"user-agent: *\n{entry.rules}")
+        return rules.can_fetch(target.origin + target.request_path, _AGENT)
+
+    def _keep(self, origin: str, entry: _Entry) -> None:
+        with self._lock:
+            self._kept.pop(origin, None)
+            self._kept[origin] = entry
+            size = sum(len(kept.rules) for kept in self._kept.values())
+            while len(self._kept) > _MAX_ORIGINS or size > _MAX_KEPT_CHARACTERS:
+                size -= len(self._kept.pop(next(iter(self._kept))).rules)
+
+
+def _fetch(page: Target, visit: Visit) -> _Entry:
+    if (text := _download(dataclasses.replace(page, path="/robots.txt"), visit)) is None:
+        return _Entry(_NOTHING_ALLOWED, time.time(), _KEEP_FAILURE_SECONDS)
+    return _Entry(_own_rules(text), time.time(), _KEEP_SECONDS)
+
+
+def _download(target: Target, visit: Visit) -> str | None:
+    """None if the host answers, but its rules cannot be had. Raises if it does not answer."""
+    answered = False
+    try:
+        for _ in range(_MAX_REDIRECTS + 1):
+            with visit.get(target) as answer:
+                answered = True
+                if 200 <= answer.status < 300:
+                    return _text(answer)
+                answer.skip()
+            if not answer.location:
+                return "" if answer.status < 500 else None
+            target = target.follow(answer.location)
+    except (Fault, NotRead) as error:
+        if isinstance(error, Timeout) or not answered:
+            raise
+        return None
+    return ""  # endless redirects count as no file
+
+
+def _text(answer: Answer) -> str:
+    data = Body(answer, 2 * _MAX_BYTES).start(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:  # half a rule would match more than the whole one
+        data = data[: max(data.rfind(end, 0, _MAX_BYTES) for end in b"\r\n") + 1]
+    return data.decode("utf-8-sig", "replace")
+
+
+def _own_rules(text: str) -> str:
+    """The rules of the groups that name sift, or else of those for everyone.
+
+    protego would copy each rule for every agent of its group, at a cost that is quadratic.
+    """
+    groups: dict[str, list[str]] = {_AGENT: [], "*": []}
+    agents: set[str] = set()
+    in_rules = False
+    for line in filter(None, map(_LINE.match, text.splitlines())):
+        field, value = line[1].lower(), line[2].strip()
+        if field == "user-agent":
+            if in_rules:
+                agents, in_rules = set(), False
+            agents.add(_PRODUCT.findall(value.lower())[0])
+        else:
+            in_rules = True
+            for agent in agents.intersection(groups):
+                groups[agent].append(f"{field}: {value}")
+    return "\n".join(groups[_AGENT] or groups["*"])
