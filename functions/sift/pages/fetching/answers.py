@@ -18,7 +18,7 @@ _CHALLENGE = re.compile(
     rb"|ddos-guard|(you are|you're) (a )?human|not a (ro)?bot|automated access",
     re.I,
 )
-_REFRESH = re.compile(r"""0+(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(['"]?)(.+?)\1""", re.I)
+_REFRESH = re.compile(r"""0+(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?+(['"]?)(.+?)\1""", re.I)
 
 
 def receive(answer: Answer, target: Target) -> Download | Target:

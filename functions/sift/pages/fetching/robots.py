@@ -22,6 +22,7 @@ _KEEP_SECONDS = 24 * 3600
 _KEEP_FAILURE_SECONDS = 60
 _MAX_ORIGINS = 1000
 _MAX_KEPT_CHARACTERS = 4_000_000
+_MAX_MATCHING = 20_000_000  # wildcards times characters, since each one scans the URL
 _NOTHING_ALLOWED = "disallow: /"
 _LINE = re.compile(r"\s*(user-agent|allow|disallow)\s*:([^#]*)", re.I)
 _PRODUCT = re.compile(r"\*|[\w-]*")
@@ -45,6 +46,8 @@ class Robots:
             # The wall clock, because the monotonic one may stop while a machine is frozen.
             if not entry or not 0 <= time.time() - entry.fetched_at < entry.seconds:
                 self._keep(target.origin, entry := _fetch(target, visit))
+        if entry.rules.count("*") * len(target.request_path) > _MAX_MATCHING:
+            return False
         rules = Protego.parse(f"user-agent: *\n{entry.rules}")
         return rules.can_fetch(target.origin + target.request_path, _AGENT)
 
@@ -95,7 +98,7 @@ def _own_rules(text: str) -> str:
 
     protego would copy each rule for every agent of its group, at a cost that is quadratic.
     """
-    groups: dict[str, list[str]] = {_AGENT: [], "*": []}
+    groups: dict[str, list[str]] = {}
     agents: set[str] = set()
     in_rules = False
     for line in filter(None, map(_LINE.match, text.splitlines())):
@@ -103,9 +106,11 @@ def _own_rules(text: str) -> str:
         if field == "user-agent":
             if in_rules:
                 agents, in_rules = set(), False
-            agents.add(_PRODUCT.findall(value.lower())[0])
+            if (agent := _PRODUCT.findall(value.lower())[0]) in (_AGENT, "*"):
+                agents.add(agent)
+                groups.setdefault(agent, [])
         else:
             in_rules = True
-            for agent in agents.intersection(groups):
+            for agent in agents:
                 groups[agent].append(f"{field}: {value}")
-    return "\n".join(groups[_AGENT] or groups["*"])
+    return "\n".join(groups.get(_AGENT, groups.get("*", [])))
