@@ -44,6 +44,9 @@ SEEDS = {
             [_ITEM | {"date": "Tue, 04 Mar 2025 10:00:00 GMT"}],
         )
     ],
+    "pages": [
+        item["html"].encode() for item in json.loads((ROOT / "examples" / "pages.json").read_text())
+    ],
     "json_rpc": [
         event("mcp")["body"].encode(),
         rpc("initialize", protocolVersion="2025-06-18"),
@@ -67,7 +70,7 @@ def fuzz(target, folder):
 
 def schemathesis(folder):
     with Upstreams(record=False) as upstreams:
-        os.environ.update(upstreams.variables() | KEYS)
+        os.environ.update(upstreams.variables() | KEYS, SIFT_PAGES="off")
         with serving() as (url, _):
             # By design sift accepts slips that the schema does not, and has rules that a schema
             # cannot state, such as 50 words.

@@ -1,6 +1,7 @@
 """One coverage-guided fuzzer: `python -m bench.fuzz_targets TARGET CORPUS [libFuzzer options]`."""
 
 import contextlib
+import io
 import json
 import sys
 
@@ -11,16 +12,22 @@ with atheris.instrument_imports(include=["sift"]):
     from sift.checks.safety.safe_browsing import decode
     from sift.errors import InputError, InvalidReply
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
-    from sift.models.requests import ClassifyRequest
+    from sift.models.pages import NotRead
+    from sift.models.requests import ClassifyRequest, TextWanted
+    from sift.models.results import read_result
+    from sift.pages.download import Download
+    from sift.pages.extraction.extract import extract
     from sift.parsing.documents import load_json
     from sift.parsing.text import INVISIBLE
+    from sift.rules.passages import page_text
+    from sift.transport.deadline import Deadline
     from sift.transport.http import Reply
     from sift.wiring import current_pipeline
 
 
 def answer(request):
-    if not isinstance(request, ClassifyRequest):
-        raise InputError("Only the parsing of a search is fuzzed.")
+    if request.operation != "classify" or request.pages_to_fetch:
+        raise InputError("Of a request that would call out, only the parsing is fuzzed.")
     body = current_pipeline().run(request).body()
     assert not INVISIBLE.search(json.dumps(body, ensure_ascii=False))
     return body
@@ -47,6 +54,18 @@ def urls(data):
 def replies(data):
     with contextlib.suppress(InputError):
         answer(ClassifyRequest.parse({"results": load_json(data, "It"), "verbosity": "full"}))
+
+
+def pages(data):
+    """Any bytes as a page, called directly so that the pipeline cannot turn a bug into `failed`."""
+    result = read_result("https://a.example/best")
+    for kind in ("text/html", "text/plain; charset=shift_jis"):
+        download = Download(result.url, kind, io.BytesIO(data.replace(b"%PDF", b"")))
+        with contextlib.suppress(NotRead):
+            content = extract(download, result.address, Deadline.after(5))
+            assert not INVISIBLE.search(content.text + content.title + (content.author or ""))
+            assert len(page_text(content.text, TextWanted(60, "best kettle"))[0]) <= 60
+            current_pipeline().judges.embedded.decide(result.as_read(content))
 
 
 def json_rpc(data):

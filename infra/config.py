@@ -33,6 +33,8 @@ class Config(BaseModel):
     engines: Annotated[list[str], BeforeValidator(split_list)] = ["brave"]
     searxng_url: str | None = None
 
+    pages: Literal["on", "off"] = "on"
+
     judge: JudgeName | None = None
     llm_provider: Literal["bedrock", "openai"] = "bedrock"
     model: str | None = None
@@ -66,6 +68,7 @@ class Config(BaseModel):
         chosen = {
             "SIFT_ENGINES": ",".join(self.engines),
             "SIFT_SEARXNG_URL": self.searxng_url,
+            "SIFT_PAGES": self.pages,
             "SIFT_JUDGE": self.judge,
             "SIFT_LLM_PROVIDER": self.llm_provider,
             "SIFT_LLM_MODEL": self.model,

@@ -13,7 +13,12 @@ from infra.observations import log_group
 from sift.admin.keys import AUTHORIZER_CACHE_SECONDS
 
 # The gateway answers an undeclared method with 403, and MCP clients need the handler's 405.
-PROTECTED = {"search": ["POST"], "classify": ["POST"], "mcp": ["POST", "GET", "DELETE"]}
+PROTECTED = {
+    "search": ["POST"],
+    "classify": ["POST"],
+    "read": ["POST"],
+    "mcp": ["POST", "GET", "DELETE"],
+}
 OPEN = ("health", "openapi.json")
 
 _TYPE = apigateway.ResponseType

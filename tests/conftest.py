@@ -15,6 +15,7 @@ from sift.cli.main import main
 from tests import deployment
 from tests.fakes.aws import reset_moto
 from tests.fakes.server import KEYS, Upstreams
+from tests.fakes.web import Web
 from tests.offline import sitecustomize as guard
 from tests.support import OFFLINE, ROOT, require
 
@@ -64,6 +65,14 @@ def refusals():
 def upstreams(env):
     with Upstreams() as server:
         env(**server.variables(), **KEYS)
+        yield server
+
+
+@pytest.fixture
+def web(env):
+    """The web, as a proxy on loopback that serves pages under any http:// name."""
+    with Web() as server:
+        env(SIFT_PAGES_PROXY=server.url)
         yield server
 
 

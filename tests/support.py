@@ -18,7 +18,14 @@ from sift.api.handler import lambda_handler
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "results.json"
 SIFT = [sys.executable, "-m", "sift"]
-EVENT_STATUSES = {"search": 200, "classify": 200, "mcp": 200, "health": 200, "bad-request": 422}
+EVENT_STATUSES = {
+    "search": 200,
+    "classify": 200,
+    "read": 200,
+    "mcp": 200,
+    "health": 200,
+    "bad-request": 422,
+}
 OFFLINE = {
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_ACCESS_KEY_ID": "testing",
@@ -55,6 +62,20 @@ def classify(results, **fields):
     status, body = send("POST", "/classify", {"results": results, **fields})
     assert status == 200, body
     return body
+
+
+def read(urls, **fields):
+    status, body = send("POST", "/read", {"urls": urls, **fields})
+    assert status == 200, body
+    return body
+
+
+def statuses(body):
+    return [result.get("page", {}).get("status") for result in body["results"]]
+
+
+def cautions(body):
+    return [[caution["code"] for caution in r.get("cautions", [])] for r in body["results"]]
 
 
 def tiers(body):

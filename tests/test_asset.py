@@ -10,7 +10,7 @@ import pytest
 
 from infra.asset import runtime_python
 from tests.fakes.server import KEYS
-from tests.support import EVENT_STATUSES, ROOT, event, free_port, require, running, tiers
+from tests.support import EVENT_STATUSES, ROOT, event, free_port, require, running, statuses, tiers
 
 
 def test_the_asset_holds_no_tooling(template):
@@ -20,7 +20,8 @@ def test_the_asset_holds_no_tooling(template):
 
 
 @pytest.mark.parametrize("mode", ["sam", "deployed"])
-def test_the_asset_answers_every_event_twice(stack, upstreams, tmp_path, mode):
+def test_the_asset_answers_every_event_twice(stack, upstreams, web, tmp_path, mode):
+    web.pages["http://example.com/"] = "<title>Radon</title><p>" + "Radon is a gas. " * 40
     emulator, python = require("aws-lambda-rie"), require(runtime_python() or "python3.13")
     client = ["install", "-q", "--python", python, "--target", tmp_path / "ric", "awslambdaric"]
     subprocess.run(
@@ -32,6 +33,7 @@ def test_the_asset_answers_every_event_twice(stack, upstreams, tmp_path, mode):
         **upstreams.variables(),
         "PYTHONPATH": f"{stack.asset}:{tmp_path / 'ric'}",
         "AWS_LAMBDA_FUNCTION_TIMEOUT": str(stack.function("api.handler")["Timeout"]),
+        "SIFT_PAGES_PROXY": web.url,
         "TMPDIR": str(tmp_path),
     }
     address = f"127.0.0.1:{free_port()}"
@@ -47,6 +49,7 @@ def test_the_asset_answers_every_event_twice(stack, upstreams, tmp_path, mode):
         for _ in range(2):
             assert {name: invoke(name)["statusCode"] for name in EVENT_STATUSES} == EVENT_STATUSES
         body = json.loads(invoke("classify")["body"])
+        assert statuses(json.loads(invoke("read")["body"])) == ["read"]
     if mode == "sam":
         assert tiers(body) == ["regulated_primary", "independent_editorial", "affiliate"]
         assert upstreams.calls.keys() == {"brave", "safety"}

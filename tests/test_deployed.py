@@ -69,7 +69,7 @@ def run_seeder(upstreams, kind="Create"):
     return upstreams.calls["mirror"][-1].json["Status"]
 
 
-def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, upstreams):
+def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, upstreams, web):
     names = {path.stem for path in (ROOT / "events").iterdir()} - {"env"}
     assert {n: lambda_handler(event(n), None)["statusCode"] for n in names} == EVENT_STATUSES
     again = json.loads(lambda_handler(event("search"), None)["body"])["stats"]
@@ -80,7 +80,7 @@ def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, u
     assert len(upstreams.calls["secretsmanager"]) == 1
     assert [action(call) for call in upstreams.calls["dynamodb"]].count("Query") == 1
     records = [json.loads(line) for line in delivered(stack)]
-    assert [r["caller"] for r in records if r["kind"] == "search"] == ["example-caller"] * 4
+    assert [r["caller"] for r in records if r["kind"] == "search"] == ["example-caller"] * 5
     assert not any("url" in record for record in records)
     table = stack.variables()["SIFT_TABLE"]
     expiry = next(t for n, t in stack.all("DynamoDB::Table").items() if n.lower() == table)

@@ -49,10 +49,14 @@ def headers(method, version=MODERN, **more):
     return {"MCP-Protocol-Version": version, "Mcp-Method": method, **more}
 
 
-async def use_both_tools(server, options):
+async def use_each_tool(server, options):
     async with mcp.Client(server, **options) as client:
         listed = await client.list_tools()
-        assert [tool.name for tool in listed.tools] == ["search_vectorized", "classify_results"]
+        assert [tool.name for tool in listed.tools] == [
+            "search_vectorized",
+            "classify_results",
+            "read_pages",
+        ]
         # The client checks each result against the output schema.
         for verbosity in ("full", "concise", "summary"):
             found = await client.call_tool(
@@ -62,20 +66,23 @@ async def use_both_tools(server, options):
             assert found.structured_content["results"][0]["safety_flag"]["threat"] == "MALWARE"
         judged = await client.call_tool("classify_results", {"results": pages("affiliate")})
         assert tiers(judged.structured_content) == ["affiliate"]
+        opened = await client.call_tool("read_pages", {"urls": ["http://a.example/"]})
+        assert opened.structured_content["results"][0]["text"].startswith("Radon is a gas.")
         refused = await client.call_tool("search_vectorized", {"query": "x", "max_results": 99})
         assert refused.is_error and "1 to 20" in refused.content[0].text
         return client.protocol_version
 
 
 @pytest.mark.parametrize(("options", "version"), [({}, MODERN), ({"mode": "legacy"}, "2025-11-25")])
-def test_the_official_client_over_http_and_stdio(llm, options, version):
+def test_the_official_client_over_http_and_stdio(llm, web, options, version):
+    web.pages["http://a.example/"] = "<title>Radon</title><p>" + "Radon is a gas. " * 40
     llm.google.listed["site0.example/"] = [1]
     with serving() as (url, _):
-        assert asyncio.run(use_both_tools(f"{url}/mcp", options)) == version
+        assert asyncio.run(use_each_tool(f"{url}/mcp", options)) == version
     stdio = mcp.StdioServerParameters(
         command=SIFT[0], args=[*SIFT[1:], "mcp"], env=dict(os.environ)
     )
-    assert asyncio.run(use_both_tools(stdio, options)) == version
+    assert asyncio.run(use_each_tool(stdio, options)) == version
 
 
 def test_the_official_conformance_scenarios(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sift.api.handler import lambda_handler
-from sift.models.requests import ClassifyRequest, SearchRequest
+from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
 from tests.fakes.brave import pages
 from tests.support import classify, search, send, tiers
 
@@ -187,8 +187,13 @@ def test_no_search_request_causes_a_500(fields):
 
 
 @given(st.dictionaries(st.sampled_from([*ClassifyRequest.model_fields]), JSON))
-def test_no_classify_request_causes_a_500(fields):
+def test_no_classify_request_causes_a_500(web, fields):
     assert send("POST", "/classify", fields)[0] in (200, 422)
+
+
+@given(st.dictionaries(st.sampled_from([*ReadRequest.model_fields]), JSON))
+def test_no_read_request_causes_a_500(web, fields):
+    assert send("POST", "/read", fields)[0] in (200, 422)
 
 
 @given(st.lists(st.tuples(TEXT, TEXT, JSON), max_size=4))

@@ -173,7 +173,7 @@ def test_each_alarm_watches_a_metric_that_the_handler_emits(stack, upstreams, ca
         for alarm in stack.all("CloudWatch::Alarm").values()
         if alarm["Namespace"] == NAMESPACE
     }
-    assert len(watched) == 4 and watched <= emitted
+    assert len(watched) == 5 and watched <= emitted
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ The names exported here are the Python API. Every submodule is private, except t
 point `sift.api.handler.lambda_handler`.
 """
 
-from sift.client import classify, search
+from sift.client import classify, read, search
 from sift.errors import SiftError
 from sift.version import VERSION as __version__
 
-__all__ = ["SiftError", "__version__", "classify", "search"]
+__all__ = ["SiftError", "__version__", "classify", "read", "search"]

@@ -21,6 +21,7 @@ def search(
     since: date | str | None = None,
     until: date | str | None = None,
     max_characters: int | None = None,
+    read: int | None = None,
 ) -> dict[str, Any]:
     """Search the web and judge each result. Returns the body of `POST /search`.
 
@@ -39,6 +40,8 @@ def classify(
     query: str | None = None,
     verbosity: str | None = None,
     safety: str | None = None,
+    read: int | None = None,
+    max_characters: int | None = None,
 ) -> dict[str, Any]:
     """Judge a list of `{url, title, description}`, or a search provider's untouched reply.
 
@@ -49,3 +52,20 @@ def classify(
     from sift.wiring import current_pipeline
 
     return current_pipeline().run(ClassifyRequest.parse(fields)).body()
+
+
+def read(
+    urls: Sequence[str] | str,
+    *,
+    query: str | None = None,
+    max_characters: int | None = None,
+    offset: int | None = None,
+    verbosity: str | None = None,
+    safety: str | None = None,
+) -> dict[str, Any]:
+    """Read up to ten pages and judge each. Returns the body of `POST /read`. Needs no key."""
+    fields = dict(locals())
+    from sift.models.requests import ReadRequest
+    from sift.wiring import current_pipeline
+
+    return current_pipeline().run(ReadRequest.parse(fields)).body()

@@ -37,6 +37,13 @@ def _engines(names: list[str]) -> list[str]:
     return names
 
 
+def _host_and_port(value: str) -> str:
+    if not re.fullmatch(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?", value):
+        raise ValueError("must be a host, or host:port, such as wiki.corp or wiki.corp:8080")
+    return value.lower()
+
+
+HostAndPort = Annotated[str, AfterValidator(_host_and_port)]
 Url = Annotated[str, AfterValidator(_url)]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
@@ -56,6 +63,11 @@ class Settings(Model):
     search_lang: Language | None = None
     safety_provider: Literal["safe_browsing", "web_risk"] = "safe_browsing"
     safe_browsing_url: BaseUrl | None = None
+
+    pages: Literal["on", "off"] = "on"
+    pages_allow: Annotated[list[HostAndPort], BeforeValidator(split_list)] = Field([])
+    pages_proxy: Url | None = None
+    robots: Literal["obey", "ignore"] = "obey"
 
     judge: JudgeName | None = None
     embedded_model: File | None = None

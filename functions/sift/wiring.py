@@ -22,8 +22,10 @@ from sift.judges.presets.source import PresetSource
 from sift.observations.observer import Observer
 from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink
+from sift.pages.reader import FetchOptions, PageReader
 from sift.pipeline.budget import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
 from sift.pipeline.pipeline import Pipeline
+from sift.pipeline.read import Reading
 from sift.settings import Settings, environment, load_settings
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
 from sift.stores.store import Store
@@ -53,6 +55,7 @@ def build_pipeline(variables: dict[str, str]) -> Pipeline:
     store = build_store(settings, STORE_SHARE * settings.deadline_seconds)
     judges = _cascade(settings, http, store)
     safety = WebRisk if settings.safety_provider == "web_risk" else SafeBrowsing
+    fetching = FetchOptions(settings.pages_allow, settings.pages_proxy, settings.robots == "obey")
     provenance = Provenance(
         judge=settings.judge_name,
         embedded_model=judges.embedded.model.name if judges.embedded else None,
@@ -63,6 +66,7 @@ def build_pipeline(variables: dict[str, str]) -> Pipeline:
         keys=_keys(settings, variables),
         engine=Failover(build_engines(settings.engines, settings.engine_urls, http)),
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
+        reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
         presets=PresetSource(store),
         judges=judges,
         observer=Observer(_sinks(settings, http), provenance, settings.observations == "on"),

@@ -35,4 +35,4 @@ class Admission:
 
 
 def _runs_the_pipeline(path: str, body: bytes) -> bool:
-    return is_tool_call(peek(body)) if path == "/mcp" else path in ("/search", "/classify")
+    return is_tool_call(peek(body)) if path == "/mcp" else path in ("/search", "/classify", "/read")

@@ -14,12 +14,13 @@ from sift.errors import InputError, SiftError
 from sift.models.base import Model
 from sift.models.problems import describe
 from sift.models.replies import SearchReply
-from sift.models.requests import ClassifyRequest, SearchRequest
+from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
 from sift.version import VERSION
 
 METHODS = {
     "/search": "POST",
     "/classify": "POST",
+    "/read": "POST",
     "/mcp": "POST",
     "/health": "GET",
     "/openapi.json": "GET",
@@ -83,6 +84,17 @@ def search(request: SearchRequest) -> Response[str]:
     security=_BEARER,
 )
 def classify(request: ClassifyRequest) -> Response[str]:
+    return json_response(200, run_and_record(request, app.call))
+
+
+@app.post(
+    "/read",
+    summary="Read pages, and judge each on what it holds",
+    operation_id="read_pages",
+    responses=_JUDGED,
+    security=_BEARER,
+)
+def read(request: ReadRequest) -> Response[str]:
     return json_response(200, run_and_record(request, app.call))
 
 

@@ -18,6 +18,7 @@ from sift.version import VERSION
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(searching.search)
 app.command()(searching.classify)
+app.command()(searching.read)
 app.command()(serving.serve)
 app.command()(serving.mcp)
 app.command("eval")(learning.score)

@@ -1,4 +1,4 @@
-"""`sift search` and `sift classify`."""
+"""`sift search`, `sift classify` and `sift read`."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,7 @@ from typer import Argument, Option
 from sift.cli.output import AsJson, print_json
 from sift.cli.results import print_results
 from sift.errors import ConfigError, InputError
-from sift.models.requests import ClassifyRequest, Request, SearchRequest
+from sift.models.requests import ClassifyRequest, ReadRequest, Request, SearchRequest
 from sift.models.results import read_result
 from sift.parsing.documents import MAX_BYTES, load_json
 from sift.parsing.replies import find_items
@@ -21,6 +21,7 @@ Safety = Annotated[
 MaxCharacters = Annotated[
     str | None, Option(metavar="N", help="The most text to give for each result. 0 gives none.")
 ]
+Read = Annotated[str | None, Option(metavar="N", help="Read the first N pages, up to 10.")]
 _DOMAINS_HELP = "Domains, separated by commas. May be repeated."
 
 
@@ -36,6 +37,7 @@ def search(
     topic: Annotated[str | None, Option(help="web (the default) or news.")] = None,
     since: Annotated[str | None, Option(help="The earliest date, as 2026-01-31.")] = None,
     until: Annotated[str | None, Option(help="The latest date.")] = None,
+    read: Read = None,
     max_characters: MaxCharacters = None,
     include_domains: Annotated[list[str] | None, Option(help=_DOMAINS_HELP)] = None,
     exclude_domains: Annotated[list[str] | None, Option(help=_DOMAINS_HELP)] = None,
@@ -54,6 +56,7 @@ def search(
         "topic": topic,
         "since": since,
         "until": until,
+        "read": read,
         "max_characters": max_characters,
         "include_domains": ",".join(include_domains or []),
         "exclude_domains": ",".join(exclude_domains or []),
@@ -70,7 +73,9 @@ def classify(
             help="A JSON list of {url, title, description}, or a provider's reply. - is stdin."
         ),
     ],
-    query: Annotated[str | None, Option(help="The query behind the results, for the log.")] = None,
+    query: Annotated[str | None, Option(help="The query behind the results.")] = None,
+    read: Read = None,
+    max_characters: MaxCharacters = None,
     verbosity: Verbosity = None,
     safety: Safety = None,
     as_json: AsJson = False,
@@ -79,10 +84,33 @@ def classify(
     fields = {
         "results": _read_results(file),
         "query": query,
+        "read": read,
+        "max_characters": max_characters,
         "verbosity": verbosity,
         "safety": safety,
     }
     _answer(ClassifyRequest.parse(fields), as_json)
+
+
+def read(
+    urls: Annotated[list[str], Argument(help="Up to ten web pages or PDFs.")],
+    query: Annotated[str | None, Option(help="Give only the passages that match this.")] = None,
+    max_characters: MaxCharacters = None,
+    offset: Annotated[str | None, Option(metavar="N", help="Go on from this character.")] = None,
+    verbosity: Verbosity = None,
+    safety: Safety = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read pages as Markdown, and judge each on what it holds. Needs no key."""
+    fields = {
+        "urls": urls,
+        "query": query,
+        "max_characters": max_characters,
+        "offset": offset,
+        "verbosity": verbosity,
+        "safety": safety,
+    }
+    _answer(ReadRequest.parse(fields), as_json)
 
 
 def _require_an_engine() -> None:

@@ -33,26 +33,26 @@ class Cascade:
         """Gives every item a decision, and returns what came of the LLM's calls."""
         left = _offer(items, _refuse_unusable)
         if presets:
-            left = _offer(left, lambda item: presets.decide(item.result))
+            left = _offer(left, lambda item: presets.decide(item.subject))
         if self.llm:
             return self._judge_with_llm(self.llm, left, api_key, deadline, callers_text)
         assert self.embedded
         for item in left:
-            item.decision = self.embedded.decide(item.result)
+            item.decision = self.embedded.decide(item.subject)
         return Answers()
 
     def _judge_with_llm(
         self, llm: LlmJudge, left: list[Item], api_key: str, deadline: Deadline, callers_text: bool
     ) -> Answers:
         def key(item: Item) -> str:
-            return verdict_key(llm, item.result, callers_text)
+            return verdict_key(llm, item.subject, callers_text)
 
         if self.cache and left:
             cached = self.cache.read([key(item) for item in left], deadline)
             left = _offer(left, lambda item: _from_llm(llm, cached.get(key(item)), cached=True))
         if embedded := self.embedded:
-            left = _offer(left, lambda item: embedded.decide_if_sure(item.result))
-        answers = llm.ask({key(item): item.result for item in left}, api_key, deadline)
+            left = _offer(left, lambda item: embedded.decide_if_sure(item.subject))
+        answers = llm.ask({key(item): item.subject for item in left}, api_key, deadline)
         left = _offer(left, lambda item: _from_llm(llm, answers.verdicts.get(key(item))))
         for item in left:
             item.decision = self._without_llm(item, answers.why_missing(key(item)))
@@ -63,7 +63,7 @@ class Cascade:
         failure = Signal(origin="llm", type="failure", match=how, weight=0)
         if not self.embedded:
             return _fallback(how, [failure])
-        decision = self.embedded.decide(item.result)
+        decision = self.embedded.decide(item.subject)
         return replace(decision, signals=[*decision.signals, failure])
 
 
@@ -79,7 +79,7 @@ def _offer(items: Sequence[Item], judge: Callable[[Item], Decision | None]) -> l
 
 
 def _refuse_unusable(item: Item) -> Decision | None:
-    return None if item.result.address else _fallback("no usable http or https URL", [])
+    return None if item.subject.address else _fallback("no usable http or https URL", [])
 
 
 def _from_llm(llm: LlmJudge, verdict: Verdict | None, cached: bool = False) -> Decision | None:

@@ -13,6 +13,7 @@ from sift.parsing.urls import parse_url
 MAX_QUERY_CHARACTERS = 400
 MAX_QUERY_WORDS = 50
 MAX_TEXT_CHARACTERS = 50_000
+MAX_PAGES = 10
 
 
 def fits_a_query(text: str) -> bool:
@@ -52,6 +53,10 @@ def split_list(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _urls(value: Any) -> Any:
+    return value.split() if isinstance(value, str) else value  # a URL may hold a comma
+
+
 def _day(value: Any) -> date:
     if isinstance(value, date | str):
         with contextlib.suppress(ValueError):
@@ -68,6 +73,9 @@ Domains = Annotated[
 # The schema names no format, so that a model which must fill every field can send "".
 Day = Annotated[date, BeforeValidator(_day), WithJsonSchema({"type": "string"})]
 ResultCount = Annotated[int, Field(ge=1, le=20), _whole_number(1, 20)]
+PageCount = Annotated[int, Field(ge=0, le=MAX_PAGES), _whole_number(0, MAX_PAGES)]
+Offset = Annotated[int, Field(ge=0), _whole_number(0, 10_000_000)]
+Urls = Annotated[list[str], Field(min_length=1, max_length=MAX_PAGES), BeforeValidator(_urls)]
 Characters = Annotated[
     int, Field(ge=0, le=MAX_TEXT_CHARACTERS), _whole_number(0, MAX_TEXT_CHARACTERS)
 ]

@@ -2,9 +2,22 @@
 
 from dataclasses import dataclass, field
 
+from sift.models.cautions import CautionCode
+from sift.models.pages import Content, PageStatus
 from sift.models.results import Result
 from sift.models.safety import SafetyFlag
 from sift.models.verdicts import Action, Decision, QualityVector, Signal, Verdict
+
+
+@dataclass(frozen=True)
+class Page:
+    """What came of trying to read a result. `text` is the part of it that the request asked for."""
+
+    status: PageStatus
+    final_url: str | None = None  # only after a redirect
+    content: Content | None = None
+    text: str = field(default="", repr=False)
+    next_offset: int | None = None
 
 
 @dataclass
@@ -12,12 +25,18 @@ class Item:
     """Each stage fills in its own fields, on the request's thread and never on a worker's."""
 
     rank: int
-    result: Result
+    result: Result  # as it was given, and as it is returned
+    subject: Result = field(init=False)  # what is judged: where the link leads, and what it holds
     flag: SafetyFlag | None = None  # check
+    page: Page | None = None  # read
     decision: Decision = field(init=False)  # judge
-    weight: float = field(init=False)  # conclude
-    action: Action = field(init=False)  # conclude
-    text: str = ""  # conclude
+    cautions: list[CautionCode] = field(default_factory=list)  # conclude, like those below
+    weight: float = field(init=False)
+    action: Action = field(init=False)
+    text: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        self.subject = self.result
 
     @property
     def verdict(self) -> Verdict:
@@ -25,10 +44,15 @@ class Item:
 
     @property
     def signals(self) -> list[Signal]:
-        if not self.flag:
-            return self.decision.signals
-        hit = Signal(origin="safety", type=self.flag.source, match=self.flag.threat, weight=1)
-        return [*self.decision.signals, hit]
+        signals = list(self.decision.signals)
+        if content := self.subject.content:
+            signals += [
+                Signal(origin="page", type=kind, match=phrase, weight=1)
+                for kind, phrase in content.evidence.observations()
+            ]
+        if flag := self.flag:
+            signals.append(Signal(origin="safety", type=flag.source, match=flag.threat, weight=1))
+        return signals
 
     @property
     def vector(self) -> QualityVector:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sift.models.items import Item
+from sift.models.cautions import NOTES
+from sift.models.items import Item, Page
+from sift.models.pages import Content
 from sift.models.replies import Aggregate, Stats
 from sift.models.requests import Request
 from sift.models.results import Listing
@@ -38,25 +40,37 @@ class Outcome:
 
     def _result(self, item: Item) -> dict[str, Any]:
         result, verdict = item.result, item.verdict
+        content = item.subject.content or Content("")
+        published = result.published or content.published
         detail: dict[str, Any] = {}
         if self.request.verbosity == "full":
-            detail = {"published": result.published, "quality_vector": item.vector.model_dump()}
+            detail = {"published": published, "quality_vector": item.vector.model_dump()}
         elif self.request.verbosity == "concise":
             quality = {
                 "tier": verdict.tier,
                 "reason": verdict.reason,
                 "confidence": verdict.confidence,
             }
-            detail = {"published": result.published, "quality": quality}
+            detail = {"published": published, "quality": quality}
         return {
             "url": result.url,
-            "title": result.title,
-            "description": result.description,
-            **_present(text=item.text),
+            "title": result.title or content.title,
+            "description": result.description or content.description,
+            **_present(text=item.text, page=item.page and _page(item.page)),
             **detail,
+            **_present(cautions=[{"code": code, "note": NOTES[code]} for code in item.cautions]),
             "safety_flag": item.flag and item.flag.model_dump(),
             "recommended_action": item.action,
         }
+
+
+def _page(page: Page) -> dict[str, Any]:
+    return _present(
+        status=page.status,
+        final_url=page.final_url,
+        author=page.content and page.content.author,
+        next_offset=page.next_offset,
+    )
 
 
 def _present(**fields: Any) -> dict[str, Any]:

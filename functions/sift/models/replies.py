@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from sift.models.base import Model
+from sift.models.cautions import CautionCode
+from sift.models.pages import PageStatus
 from sift.models.safety import SafetyCheck, SafetyFlag
 from sift.models.verdicts import Action, QualityVector, Tier
 
@@ -13,6 +15,18 @@ class Quality(Model):
     confidence: float
 
 
+class Caution(Model):
+    code: CautionCode
+    note: str
+
+
+class ReplyPage(Model):
+    status: PageStatus
+    final_url: str | None = None
+    author: str | None = None
+    next_offset: int | None = None
+
+
 class ReplyResult(Model):
     url: str
     title: str
@@ -21,6 +35,8 @@ class ReplyResult(Model):
     published: str | None = Field(None, description="ISO date. Not in summary.")
     quality: Quality | None = Field(None, description="Only in concise.")
     quality_vector: QualityVector | None = Field(None, description="Only in full.")
+    page: ReplyPage | None = Field(None, description="Only if reading was tried.")
+    cautions: list[Caution] = Field([])
     safety_flag: SafetyFlag | None
     recommended_action: Action
 

@@ -1,6 +1,7 @@
 """The requests. Each kind says where its results come from and which of them it returns."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -15,7 +16,17 @@ from pydantic import (
 
 from sift.errors import InputError
 from sift.models.base import Model
-from sift.models.fields import ANY_CASE, Characters, Day, Domains, Query, ResultCount
+from sift.models.fields import (
+    ANY_CASE,
+    Characters,
+    Day,
+    Domains,
+    Offset,
+    PageCount,
+    Query,
+    ResultCount,
+    Urls,
+)
 from sift.models.locales import Country, Language
 from sift.models.problems import describe
 from sift.models.results import Listing, Result, read_result
@@ -38,7 +49,15 @@ def _results(value: Any) -> list[Result]:
     items = find_items(value)
     if len(items) > MAX_CLASSIFIED:
         raise ValueError(f"holds {len(items)} results; the limit is {MAX_CLASSIFIED}")
-    return [read_result(item, html=is_braves(value) or is_braves(item)) for item in items]
+    return [
+        replace(read_result(item, html=is_braves(value) or is_braves(item)), html=_html(item))
+        for item in items
+    ]
+
+
+def _html(item: Any) -> str | None:
+    html = item.get("html") if isinstance(item, Mapping) else None
+    return html if isinstance(html, str) and html.strip() else None
 
 
 _TEXT = {"type": "string"}
@@ -47,7 +66,7 @@ RESULT_LIST_SCHEMA: dict[str, Any] = {
     "maxItems": MAX_CLASSIFIED,
     "items": {
         "type": "object",
-        "properties": {"url": _TEXT, "title": _TEXT, "description": _TEXT},
+        "properties": {"url": _TEXT, "title": _TEXT, "description": _TEXT, "html": _TEXT},
         "required": ["url"],
     },
 }
@@ -63,13 +82,23 @@ class Selection(NamedTuple):
     profile: Profile | None = None
 
 
+class TextWanted(NamedTuple):
+    """Which text each result comes with. With a query it is the best passages."""
+
+    limit: int
+    query: str | None
+    offset: int = 0
+    if_blocked: bool = False
+
+
 class Request(Model):
     model_config = ConfigDict(extra="forbid")
     operation: ClassVar[str]
     # Whether the caller wrote the results' text. A verdict on such text is never shared.
     callers_text: ClassVar[bool] = True
 
-    query: Query | None = Field(None, description="For the log; it affects no verdict.")
+    query: Query | None = Field(None, description="Picks the passages. It affects no verdict.")
+    max_characters: Characters = Field(800, description="Of text, for each result.")
     verbosity: Annotated[Verbosity, ANY_CASE] = Field(
         "concise", description="summary: actions only. concise: adds tiers. full: adds evidence."
     )
@@ -109,9 +138,12 @@ class Request(Model):
         return Selection()
 
     @property
-    def text_limit(self) -> int:
-        """How many characters of `text` each result may have."""
-        return 0
+    def pages_to_fetch(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def text(self) -> TextWanted:
+        return TextWanted(0 if self.verbosity == "summary" else self.max_characters, self.query)
 
 
 class SearchRequest(Request):
@@ -130,7 +162,7 @@ class SearchRequest(Request):
     freshness: Annotated[Freshness, ANY_CASE] = "any"
     since: Day | None = Field(None, description="Earliest date, as 2026-01-31.")
     until: Day | None = Field(None, description="Latest date.")
-    max_characters: Characters = Field(800, description="Of text, for each result.")
+    read: PageCount = Field(0, description="How many of the first results to open and judge.")
     include_domains: Domains = Field([], description="Only these, such as gov.uk.")
     exclude_domains: Domains = Field([], description="None of these.")
 
@@ -155,8 +187,8 @@ class SearchRequest(Request):
         return min(self.max_results + 5, MAX_FETCHED)
 
     @property
-    def text_limit(self) -> int:
-        return 0 if self.verbosity == "summary" else self.max_characters
+    def pages_to_fetch(self) -> int:
+        return min(self.read, self.max_results)
 
     def retrieve(self, search: Search) -> Listing:
         return search(self)
@@ -174,9 +206,35 @@ class ClassifyRequest(Request):
         PlainValidator(_results),
         WithJsonSchema({"anyOf": [RESULT_LIST_SCHEMA, _PROVIDER_REPLY_SCHEMA]}),
     ]
+    read: PageCount = Field(0, description="How many of the first results to open and judge.")
 
     def retrieve(self, search: Search) -> Listing:
         return Listing(self.results)
+
+    @property
+    def pages_to_fetch(self) -> int:
+        return self.read
+
+
+class ReadRequest(Request):
+    operation = "read"
+    callers_text = False
+
+    urls: Urls
+    max_characters: Characters = Field(8000, description="Of text, for each page.")
+    offset: Offset = Field(0, description="Where to go on from: an earlier next_offset.")
+
+    def retrieve(self, search: Search) -> Listing:
+        return Listing([read_result(url) for url in self.urls])
+
+    @property
+    def pages_to_fetch(self) -> int:
+        return len(self.urls)
+
+    @property
+    def text(self) -> TextWanted:
+        """The caller asked for these pages, so neither a tier nor the verbosity withholds them."""
+        return TextWanted(self.max_characters, self.query, self.offset, if_blocked=True)
 
 
 def _is_blank(value: Any) -> bool:

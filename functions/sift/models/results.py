@@ -29,6 +29,7 @@ class Result:
     published: str | None
     address: Address | None
     excerpts: tuple[str, ...] = ()  # more of the page, where the engine sent any
+    html: str | None = field(default=None, repr=False)  # the page, if the caller fetched it
     content: Content | None = None  # the page itself, once it has been read
 
     def as_read(self, content: Content) -> "Result":

@@ -7,7 +7,9 @@ from typing import Any
 
 from sift.models.items import Item
 from sift.models.outcome import Outcome
+from sift.models.results import Result
 from sift.observations.schema import SCHEMA_VERSION
+from sift.parsing.text import quotes
 from sift.parsing.urls import is_institution
 
 _QUOTATION_LENGTH = 16
@@ -75,7 +77,7 @@ def _who_judged(item: Item, by: Provenance) -> Record:
 
 
 def _conclusions(item: Item) -> Record:
-    address = item.result.address
+    address = item.subject.address
     return {
         "rank": item.rank,
         "domain": address and address.host,
@@ -86,10 +88,13 @@ def _conclusions(item: Item) -> Record:
         **item.vector.model_dump(exclude={"schema_version"}),
         "threat": item.flag and item.flag.threat,
         "action": item.action,
+        "page_status": item.page and item.page.status,
+        "cautions": item.cautions,
     }
 
 
 def _text(item: Item) -> Record:
+    """The result as it was given. Nothing that came from its page is kept."""
     fields = ("url", "title", "description", "published")
     return {name: getattr(item.result, name) for name in fields}
 
@@ -103,15 +108,19 @@ def _without_text(item: Item) -> Record:
         for s in item.signals
         if s["type"] != "feature"
     ]
-    quotes = item.decision.decided_by == "embedded" or (
+    quoted = item.decision.decided_by == "embedded" or (
         item.decision.decided_by in ("llm", "cache") and _quotes_result(reason, item)
     )
-    return {"reason": None if quotes else reason, "signals": signals}
+    return {"reason": None if quoted else reason, "signals": signals}
 
 
 def _quotes_result(reason: str, item: Item) -> bool:
-    result, reason = item.result, reason.casefold()
-    path = result.address.path.strip("/") if result.address else ""
-    texts = [text.casefold() for text in (result.title, result.description, path) if text]
-    runs = [reason[i : i + _QUOTATION_LENGTH] for i in range(len(reason) - _QUOTATION_LENGTH + 1)]
-    return any(text in reason or any(run in text for run in runs) for text in texts)
+    return any(
+        quotes(reason, text, _QUOTATION_LENGTH)
+        for result in (item.result, item.subject)
+        for text in (result.title, result.description, _path(result))
+    )
+
+
+def _path(result: Result) -> str:
+    return result.address.path.strip("/") if result.address else ""

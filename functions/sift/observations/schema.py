@@ -48,6 +48,8 @@ RESULT_COLUMNS = {
     "title": "string",
     "description": "string",
     "published": "string",
+    "page_status": "string",
+    "cautions": "array<string>",
 }
 SEARCH_COLUMNS = {
     "policy": "string",

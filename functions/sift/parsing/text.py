@@ -52,3 +52,10 @@ def cut_point(text: str, start: int, limit: int) -> int:
         if ends := [m.end() for m in pattern.finditer(text, start + limit // 2, start + limit)]:
             return ends[-1]
     return start + limit
+
+
+def quotes(sentence: str, text: str, length: int) -> bool:
+    """Whether the sentence holds the whole text, or any run of it that is this long."""
+    sentence, text = sentence.casefold(), text.casefold()
+    runs = (sentence[start : start + length] for start in range(len(sentence) - length + 1))
+    return bool(text) and (text in sentence or any(run in text for run in runs))

@@ -12,6 +12,8 @@ SEARCH_SHARE = 0.7
 SAFETY_SHARE = 0.4
 STORE_SHARE = 0.15
 WRITE_SHARE = 0.25
+_KEPT_FOR_LLM = 0.3
+_KEPT_FOR_EMBEDDED = 0.05
 # Judging stops at the first of these and the writes at the second, counted from the start.
 WORK_ENDS = 0.9
 REPLY_ENDS = 0.97
@@ -36,6 +38,13 @@ class Budget:
     def share(self, share: float) -> Deadline:
         """The deadline of a stage that starts now."""
         return self.work.within(share * self._seconds)
+
+    def reading(self, llm_follows: bool) -> Deadline:
+        """Reading stops early enough for the pages to be judged."""
+        kept_back = _KEPT_FOR_LLM if llm_follows else _KEPT_FOR_EMBEDDED
+        return self.work.within(
+            self.work.remaining - min(kept_back * self._seconds, self.work.remaining / 2)
+        )
 
     def writes(self) -> Deadline:
         """It cannot be cancelled: verdicts that were paid for are worth keeping."""

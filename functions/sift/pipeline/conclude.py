@@ -3,14 +3,15 @@
 from collections import Counter
 
 from sift.judges.llm.judge import Answers
-from sift.models.items import Item
+from sift.models.items import Item, Page
 from sift.models.outcome import Outcome
 from sift.models.replies import Stats
-from sift.models.requests import Request
-from sift.models.results import Listing, Result
+from sift.models.requests import Request, TextWanted
+from sift.models.results import Listing
 from sift.models.safety import SafetyCheck
 from sift.rules.aggregate import aggregate
-from sift.rules.hints import judge_hints, safety_hints, search_hints, source_hints
+from sift.rules.cautions import cautions
+from sift.rules.hints import judge_hints, page_hints, safety_hints, search_hints, source_hints
 from sift.rules.passages import best_passages
 from sift.rules.policy import recommend
 from sift.rules.selection import select
@@ -21,16 +22,19 @@ def conclude(
     request: Request, listing: Listing, items: list[Item], check: SafetyCheck, answers: Answers
 ) -> Outcome:
     for item in items:
-        item.weight = authoritative_weight(item.verdict, item.result.address)
-        item.action = recommend(request.safety, item.verdict, item.flag is not None, check)
+        if item.flag and item.page:  # whatever else kept it from being read
+            item.page = Page("unsafe", item.page.final_url)
+        item.cautions = cautions(item)
+        item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
+        item.action = recommend(request.safety, item, check)
     returned, left_out = select(items, request.selection)
     for item in returned:
-        if request.text_limit and item.action != "block":
-            item.text = _best_excerpts(item.result, request.query or "", request.text_limit)
+        item.text = _text(item, request.text)
     whole = aggregate(items)
     hints = [
         *safety_hints(sum(item.flag is not None for item in items), len(items), check),
-        *source_hints([item.verdict for item in items], whole),
+        *source_hints(items, whole),
+        *page_hints([item.page for item in items if item.page]),
         *judge_hints([item.decision for item in items]),
         *search_hints(listing, left_out),
     ]
@@ -38,9 +42,15 @@ def conclude(
     return Outcome(request, listing, items, returned, whole, hints, check, stats)
 
 
-def _best_excerpts(result: Result, query: str, limit: int) -> str:
+def _text(item: Item, wanted: TextWanted) -> str:
+    """From the page if it was read, and otherwise from the engine's excerpts."""
+    if item.flag or not wanted.limit or (item.action == "block" and not wanted.if_blocked):
+        return ""
+    if item.page and item.page.content:
+        return item.page.text
+    result = item.result
     new = [text for text in dict.fromkeys(result.excerpts) if text not in result.description]
-    return best_passages(new, query, limit)
+    return best_passages(new, wanted.query or "", wanted.limit)
 
 
 def _stats(items: list[Item], returned: int, answers: Answers) -> Stats:

@@ -1,7 +1,6 @@
 """The stages of a request, in order."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,10 +15,11 @@ from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome
 from sift.models.requests import Request, SearchRequest
 from sift.models.results import Listing
-from sift.models.safety import SafetyCheck
 from sift.observations.observer import Observer
-from sift.pipeline.budget import KEYS_SHARE, SAFETY_SHARE, SEARCH_SHARE, STORE_SHARE, Budget, Call
+from sift.pipeline.budget import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Budget, Call
+from sift.pipeline.check import Check
 from sift.pipeline.conclude import conclude
+from sift.pipeline.read import Reading
 from sift.stores.secrets import KeySource
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ class Pipeline:
     keys: KeySource
     engine: Engine
     safety: SafetyChecker
+    reading: Reading
     presets: PresetSource
     judges: Cascade
     observer: Observer
@@ -44,11 +45,12 @@ class Pipeline:
 
         listing = request.retrieve(lambda search: self._search(search, keys, budget))
         items = [Item(rank, result) for rank, result in enumerate(listing.results, start=1)]
-        await_check = self._start_check(items, keys, budget)
+        check = Check(self.safety, items, keys, budget)
+        self.reading.read(items, request, check.is_unsafe, budget.reading(bool(self.judges.llm)))
         answers = self.judges.judge(
             items, await_presets(), keys[LLM_KEY], budget.work, callers_text=request.callers_text
         )
-        outcome = conclude(request, listing, items, await_check(), answers)
+        outcome = conclude(request, listing, items, check.finish(), answers)
         self._record(outcome, answers, call.caller, budget)
         return outcome
 
@@ -60,21 +62,6 @@ class Pipeline:
         except ConfigError:
             self.keys.expire()
             raise
-
-    def _start_check(
-        self, items: list[Item], keys: Keys, budget: Budget
-    ) -> Callable[[], SafetyCheck]:
-        """The check runs beside the judges. The function returned waits for it, and sets flags."""
-        urls = [item.result.url for item in items]
-        await_report = self.safety.start(urls, keys, budget.share(SAFETY_SHARE))
-
-        def finish() -> SafetyCheck:
-            report = await_report()
-            for item in items:
-                item.flag = report.flags.get(item.result.url)
-            return report.check
-
-        return finish
 
     def _record(self, outcome: Outcome, answers: Answers, caller: str, budget: Budget) -> None:
         """Both writes end before the reply, because Lambda freezes once the handler returns."""

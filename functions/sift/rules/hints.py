@@ -1,7 +1,9 @@
 """Hints for the agent. They are fixed templates filled with numbers: no result text enters one."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from sift.models.items import Item, Page
 from sift.models.replies import Aggregate
 from sift.models.results import Listing
 from sift.models.safety import SafetyCheck
@@ -32,7 +34,17 @@ def judge_hints(decisions: Sequence[Decision]) -> Iterator[str]:
         )
 
 
-def source_hints(verdicts: Sequence[Verdict], whole: Aggregate) -> Iterator[str]:
+def page_hints(pages: Sequence[Page]) -> Iterator[str]:
+    if unread := sum(page.status != "read" for page in pages):
+        yield (
+            f"{unread} of {len(pages)} pages could not be read, and page.status says why. Their"
+            " verdicts rest on the address and any snippet."
+        )
+
+
+def source_hints(items: Sequence[Item], whole: Aggregate) -> Iterator[str]:
+    verdicts = [item.verdict for item in items]
+    sound = Counter(item.verdict.tier for item in items if not item.cautions and not item.flag)
     total, counts = len(verdicts), whole.tier_distribution
     if not total:
         yield "No results. Try fewer or different words, or fewer filters."
@@ -63,18 +75,20 @@ def source_hints(verdicts: Sequence[Verdict], whole: Aggregate) -> Iterator[str]
             f"Domain and content mismatch in {mismatched} {of_all}: commercial content"
             " unrelated to its host. The host's name does not vouch for it."
         )
-    if (primary := counts["regulated_primary"] + counts["peer_reviewed"]) >= 2:
+    if (primary := sound["regulated_primary"] + sound["peer_reviewed"]) >= 2:
         yield (
             f"Strong sources: {primary} {of_all} are regulated or scholarly"
             " (peer-reviewed work or preprints)."
         )
     if not too_many_unknown:
-        yield from _what_is_lacking(whole, total, official_docs)
+        yield from _what_is_lacking(
+            whole, total, official_docs or any(sound[t] for t in TRUSTED_TIERS)
+        )
 
 
-def _what_is_lacking(whole: Aggregate, total: int, official_docs: bool) -> Iterator[str]:
+def _what_is_lacking(whole: Aggregate, total: int, has_sound_source: bool) -> Iterator[str]:
     counts, weight = whole.tier_distribution, whole.mean_authoritative_weight
-    if total >= 5 and not official_docs and not any(counts[tier] for tier in TRUSTED_TIERS):
+    if total >= 5 and not has_sound_source:
         yield (
             f"No regulated, peer-reviewed or independent editorial source was identified among"
             f" the {total} fetched results."

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from sift.models.items import Item
 from sift.models.safety import SafetyCheck
-from sift.models.verdicts import Action, PolicyName, Verdict
+from sift.models.verdicts import Action, PolicyName
 
 
 class Policy(NamedTuple):
@@ -28,13 +29,15 @@ POLICIES: dict[PolicyName, Policy] = {
 }
 
 
-def recommend(name: PolicyName, verdict: Verdict, flagged: bool, check: SafetyCheck) -> Action:
+def recommend(name: PolicyName, item: Item, check: SafetyCheck) -> Action:
     facts = {
-        verdict.tier: True,
-        "flagged": flagged,
-        "mismatch": verdict.domain_content_mismatch,
+        item.verdict.tier: True,
+        "flagged": item.flag is not None,
+        "mismatch": item.verdict.domain_content_mismatch,
         "unchecked": check != "ok",
     }
     traits = {trait for trait, holds in facts.items() if holds}
     policy = POLICIES[name]
-    return "block" if traits & policy.block else "tag" if traits & policy.tag else "keep"
+    if traits & policy.block:
+        return "block"
+    return "tag" if item.cautions or traits & policy.tag else "keep"

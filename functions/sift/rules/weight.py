@@ -1,5 +1,9 @@
 """The authoritative weight. Code computes it, so no model and no snippet can choose it."""
 
+import math
+from collections.abc import Sequence
+
+from sift.models.cautions import CautionCode
 from sift.models.verdicts import Standards, Tier, Verdict
 from sift.parsing.urls import Address, is_institution
 
@@ -15,15 +19,19 @@ TIER_WEIGHTS: dict[Tier, float] = {
 }
 STANDARDS_FACTORS: dict[Standards, float] = {"high": 1, "medium": 0.9, "unknown": 0.85, "low": 0.8}
 MISMATCH_FACTOR = 0.4
+CAUTION_FACTORS: dict[CautionCode, float] = {"unverified_publisher": 0.6, "advertisement": 0.5}
 UNKNOWN_WEIGHT = 0.15
 UNKNOWN_INSTITUTION_WEIGHT = 0.40
 
 
-def authoritative_weight(verdict: Verdict, address: Address | None) -> float:
+def authoritative_weight(
+    verdict: Verdict, address: Address | None, cautions: Sequence[CautionCode] = ()
+) -> float:
     if verdict.tier == "unknown":
         institution = address is not None and is_institution(address.host)
         weight = UNKNOWN_INSTITUTION_WEIGHT if institution else UNKNOWN_WEIGHT
     else:
         weight = TIER_WEIGHTS[verdict.tier] * STANDARDS_FACTORS[verdict.editorial_standards]
         weight *= 0.6 + 0.4 * verdict.confidence
+    weight *= math.prod(CAUTION_FACTORS[code] for code in cautions)
     return round(weight * (MISMATCH_FACTOR if verdict.domain_content_mismatch else 1), 3)

@@ -36,7 +36,7 @@ def brave_parameters(request: SearchRequest) -> tuple[dict[str, Any], list[str]]
         "country": request.country and (country or "ALL"),
         "search_lang": language,
         "freshness": _freshness(request),
-        "extra_snippets": True if request.text_limit else None,
+        "extra_snippets": True if request.text.limit else None,
     }
     hints = []
     if request.country and not country:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from sift.errors import Fault
 from sift.judges.llm.judge import LlmJudge
+from sift.judges.llm.prompt import user_message
 from sift.models.results import Result
 from sift.models.verdicts import Verdict
 from sift.stores.store import FORMAT_VERSION, Store
@@ -25,7 +26,9 @@ def verdict_key(judge: LlmJudge, result: Result, callers_text: bool) -> str:
     """A caller's text is part of the key, or one caller could poison a real URL for everyone."""
     assert result.address
     identity = [FORMAT_VERSION, judge.backend.provider, judge.backend.model, judge.prompt.version]
-    text = [result.title, result.description] if callers_text else []
+    text: list[str | None] = [result.title, result.description] if callers_text else []
+    if result.content:  # a verdict on a page is kept apart from one on its snippet
+        text = [judge.prompt.text_for(result), user_message(result) if callers_text else None]
     return hashlib.sha256(
         json.dumps([*identity, result.address.canonical, *text]).encode()
     ).hexdigest()

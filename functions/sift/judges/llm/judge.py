@@ -8,7 +8,14 @@ from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, field
 
 from sift.errors import Fault, Timeout
-from sift.judges.llm.prompt import Backend, Completion, Prompt, read_verdict, user_message
+from sift.judges.llm.prompt import (
+    Backend,
+    Completion,
+    Prompt,
+    read_verdict,
+    user_message,
+    without_quotation,
+)
 from sift.judges.llm.refusals import HARMLESS, TextRefused, may_be_about_the_text, names_a_filter
 from sift.models.results import Result
 from sift.models.verdicts import Verdict
@@ -110,6 +117,8 @@ class LlmJudge:
                 answers.stopped_by = "the judge is down"
                 queue.clear()
         self._send(queue, api_key, deadline, answers, retry=True)
+        for key, verdict in answers.verdicts.items():
+            answers.verdicts[key] = without_quotation(verdict, results[key])
         if deadline.cancelled:  # calls that were cut short say nothing of the judge's health
             answers.stopped_by = "the request was cancelled"
             return answers
@@ -147,7 +156,8 @@ class LlmJudge:
         self, result: Result, api_key: str, deadline: Deadline, retry: bool
     ) -> Task[Completion]:
         message, limit = user_message(result), deadline.within(self.timeout)
-        call = functools.partial(self.backend.complete, self.prompt.text, message, api_key, limit)
+        prompt = self.prompt.text_for(result)
+        call = functools.partial(self.backend.complete, prompt, message, api_key, limit)
         return self._workers.start(lambda: retry_once(call, limit) if retry else call(), limit)
 
 

@@ -1,5 +1,6 @@
 """What an LLM is asked, and how its answer is checked."""
 
+import functools
 import hashlib
 import json
 import re
@@ -10,9 +11,10 @@ from typing import Any, NamedTuple, Protocol, get_args
 from pydantic import ValidationError
 
 from sift.errors import ConfigError, InvalidReply
+from sift.models.pages import Content
 from sift.models.results import Result
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Intent, Standards, Verdict
-from sift.parsing.text import plain_text
+from sift.parsing.text import one_line, plain_text, quotes
 from sift.transport.deadline import Deadline
 
 _PROPERTIES = {
@@ -33,6 +35,7 @@ SCHEMA = {
     "additionalProperties": False,
 }
 SCHEMA_NAME = "record_verdict"
+_EXCERPT_LENGTH = 1000
 
 
 class Completion(NamedTuple):
@@ -64,18 +67,43 @@ class Prompt:
             raise ConfigError("SIFT_LLM_PROMPT names an empty file.")
         return cls(text, hashlib.sha256(text.encode()).hexdigest()[:8])
 
+    def text_for(self, result: Result) -> str:
+        """The part on pages is apart, so that it changes no cached verdict on a snippet."""
+        return f"{self.text}\n\n{_page_prompt()}" if result.content else self.text
+
+
+@functools.cache
+def _page_prompt() -> str:
+    return Path(__file__).with_name("page_prompt.txt").read_text("utf-8").strip()
+
 
 def user_message(result: Result) -> str:
     """The result as fenced JSON. With `<` escaped, its text cannot close the fence."""
     assert result.address
-    fields = {
+    fields: dict[str, object] = {
         "title": result.title[:200],
         "description": result.description[:500],
         "domain": result.address.host,
         "url_path": result.address.path[:200],
     }
+    if content := result.content:
+        fields["page_evidence"] = [seen.phrase for seen in content.evidence.observations()]
+        fields["page_excerpt"] = _excerpt(content)
     data = json.dumps(fields, ensure_ascii=False).replace("<", "\\u003c")
     return f"<result>\n{data}\n</result>"
+
+
+def _excerpt(content: Content) -> str:
+    return one_line(content.text[: 2 * _EXCERPT_LENGTH], _EXCERPT_LENGTH)
+
+
+def without_quotation(verdict: Verdict, result: Result) -> Verdict:
+    """A reason is cached and logged, and a page's text never may be."""
+    if not result.content or not quotes(verdict.reason, _excerpt(result.content), 24):
+        return verdict
+    seen = [observation.phrase for observation in result.content.evidence.observations()]
+    reason = one_line(seen[0], MAX_REASON_LENGTH) if seen else "Judged from the page's text"
+    return verdict.model_copy(update={"reason": reason})
 
 
 def read_verdict(answer: object) -> Verdict:

@@ -1,0 +1,58 @@
+"""From a URL, or from a caller's HTML, to a page's content.
+
+The libraries that fetch and parse are imported on first use, so a search that reads nothing does
+not pay for them.
+"""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sift.models.pages import Content, NotRead
+from sift.parsing.urls import Address, parse_url
+from sift.transport.deadline import Deadline
+from sift.transport.forking import PerProcess
+
+if TYPE_CHECKING:
+    from sift.pages.fetching.fetcher import Fetcher
+
+
+class FetchOptions(NamedTuple):
+    allow: Sequence[str]
+    proxy: str | None
+    obey_robots: bool
+
+
+class PageReader:
+    """With no options, fetching is off. Both methods raise `NotRead`."""
+
+    def __init__(self, options: FetchOptions | None) -> None:
+        self._fetcher = options and PerProcess(functools.partial(_fetcher, options))
+
+    def fetch(
+        self, url: str, is_unsafe: Callable[[str], bool], deadline: Deadline
+    ) -> tuple[str, Content]:
+        """The URL that the redirects ended at, and what is there."""
+        if not self._fetcher:
+            raise NotRead("refused")
+        from sift.pages.extraction.extract import extract
+
+        download = self._fetcher.get().fetch(url, is_unsafe, deadline)
+        address = parse_url(download.url)
+        assert address
+        with download.body:
+            try:
+                return download.url, extract(download, address, deadline)
+            except NotRead as failure:
+                raise NotRead(failure.status, download.url) from failure
+
+    def parse(self, html: str, address: Address, deadline: Deadline) -> Content:
+        from sift.pages.extraction.extract import extract_html
+
+        return extract_html(html, address, deadline)
+
+
+def _fetcher(options: FetchOptions) -> "Fetcher":
+    from sift.pages.fetching.fetcher import Fetcher
+
+    return Fetcher(*options)

@@ -1,0 +1,50 @@
+"""The check stage: one request's safety look-ups, which run beside the later stages."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+
+from sift.checks.safety.checker import SafetyChecker, SafetyReport
+from sift.models.items import Item
+from sift.models.keys import Keys
+from sift.models.safety import SafetyCheck, SafetyFlag
+from sift.pipeline.budget import SAFETY_SHARE, Budget
+
+
+class Check:
+    def __init__(
+        self, checker: SafetyChecker, items: Sequence[Item], keys: Keys, budget: Budget
+    ) -> None:
+        """Sends the results' URLs at once."""
+        self._items = items
+        self._urls = dict.fromkeys(item.result.url for item in items)
+        self._checker, self._keys, self._budget = checker, keys, budget
+        self._await_first = self._start(self._urls)
+        self._lock = threading.Lock()
+        self._first: SafetyReport | None = None
+        self._redirects: dict[str, SafetyReport] = {}
+
+    def is_unsafe(self, url: str) -> bool:
+        """Waits for the answer, asking first if a redirect has led to a new URL. Any thread."""
+        if url not in self._urls:
+            self._redirects[url] = self._start([url])()
+        return self._flag(url) is not None
+
+    def finish(self) -> SafetyCheck:
+        """Sets each item's flag, and says whether every URL was checked."""
+        for item in self._items:
+            final_url = item.page and item.page.final_url
+            item.flag = self._flag(item.result.url) or self._flag(final_url or item.result.url)
+        redirects = list(self._redirects.values())
+        failed = any(report.check == "failed" for report in redirects)
+        return "failed" if failed else self._first_report().check
+
+    def _start(self, urls: Iterable[str]) -> Callable[[], SafetyReport]:
+        return self._checker.start(urls, self._keys, self._budget.share(SAFETY_SHARE))
+
+    def _flag(self, url: str) -> SafetyFlag | None:
+        return (self._redirects.get(url) or self._first_report()).flags.get(url)
+
+    def _first_report(self) -> SafetyReport:
+        with self._lock:
+            self._first = self._first or self._await_first()
+            return self._first

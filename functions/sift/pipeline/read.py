@@ -1,0 +1,83 @@
+"""The read stage: pages are read side by side, and one that fails costs only its own result."""
+
+import functools
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from sift.errors import Timeout
+from sift.models.items import Item, Page
+from sift.models.pages import NotRead
+from sift.models.requests import Request, TextWanted
+from sift.models.results import Result, read_result
+from sift.pages.reader import PageReader
+from sift.rules.passages import page_text
+from sift.transport.deadline import Deadline, Task, Workers
+
+log = logging.getLogger(__name__)
+
+
+class Reading:
+    def __init__(self, reader: PageReader) -> None:
+        self._reader = reader
+        self._workers = Workers(640)  # ten pages for each request that `sift serve` admits
+
+    def read(
+        self,
+        items: Sequence[Item],
+        request: Request,
+        is_unsafe: Callable[[str], bool],
+        deadline: Deadline,
+    ) -> None:
+        wanted = [i for i in items if i.rank <= request.pages_to_fetch or i.result.html]
+        read = functools.partial(self._read, request.text, is_unsafe, deadline)
+        tasks = [
+            (item, self._workers.start(functools.partial(read, item.subject), deadline))
+            for item in wanted
+        ]
+        for item, task in tasks:
+            item.page = _await(task)
+            item.subject = _subject(item.subject, item.page)
+
+    def _read(
+        self, text: TextWanted, is_unsafe: Callable[[str], bool], deadline: Deadline, result: Result
+    ) -> Page:
+        try:
+            if result.address is None:
+                raise NotRead("refused")
+            if not result.html:
+                url, content = self._reader.fetch(result.url, is_unsafe, deadline)
+            elif is_unsafe(result.url):
+                raise NotRead("unsafe")
+            else:
+                url, content = result.url, self._reader.parse(result.html, result.address, deadline)
+        except NotRead as failure:
+            return Page(failure.status, _if_elsewhere(failure.url, result))
+        return Page("read", _if_elsewhere(url, result), content, *page_text(content.text, text))
+
+
+def _await(task: Task[Page]) -> Page:
+    try:
+        return task.result()
+    except Timeout:
+        return Page("timeout")
+    except Exception as error:  # noqa: BLE001 - a stranger's page must not fail the request
+        # Only the class is named, because the message may quote the page.
+        log.error("A page could not be read: %s", type(error).__name__)
+        return Page("failed")
+
+
+def _if_elsewhere(url: str | None, result: Result) -> str | None:
+    final = read_result(url)
+    return None if not final.address or final.url == result.url else final.url
+
+
+def _subject(given: Result, page: Page) -> Result:
+    """A page is judged where it turned out to be. One that was not read keeps its snippet."""
+    if page.content is None:
+        return given
+    final = read_result(page.final_url or given.url)
+    assert given.address and final.address
+    same_site = given.address.site == final.address.site
+    moved = replace(given, url=final.url, address=final.address) if same_site else final
+    return moved.as_read(page.content)
