@@ -24,7 +24,7 @@ def sample_page():
         f'<li class="item"><a href="/topics/{n}">Topic {n}</a></li>' for n in range(1000)
     )
     article = "".join(f"<p>{text}</p>" for text in texts[:90])
-    return f"<title>A page</title><nav><ul>{menu}</ul></nav><article>{article}</article><footer>{menu}</footer>"
+    return f"<title>A</title><nav>{menu}</nav><article>{article}</article><footer>{menu}</footer>"
 
 
 def run(folder):

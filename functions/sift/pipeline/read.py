@@ -11,6 +11,7 @@ from sift.models.pages import NotRead
 from sift.models.requests import Request, TextWanted
 from sift.models.results import Result, read_result
 from sift.pages.reader import PageReader
+from sift.parsing.urls import parse_url
 from sift.rules.passages import page_text
 from sift.transport.deadline import Deadline, Task, Workers
 
@@ -52,7 +53,11 @@ class Reading:
             else:
                 url, content = result.url, self._reader.parse(result.html, result.address, deadline)
         except NotRead as failure:
-            return Page(failure.status, _if_elsewhere(failure.url, result))
+            # A flag is looked up by its exact URL, so that one is never dropped as a respelling.
+            flagged_hop = failure.status == "unsafe" and failure.url != result.url
+            return Page(
+                failure.status, failure.url if flagged_hop else _if_elsewhere(failure.url, result)
+            )
         return Page("read", _if_elsewhere(url, result), content, *page_text(content.text, text))
 
 
@@ -68,8 +73,10 @@ def _await(task: Task[Page]) -> Page:
 
 
 def _if_elsewhere(url: str | None, result: Result) -> str | None:
-    final = read_result(url)
-    return None if not final.address or final.url == result.url else final.url
+    """The URL, unless it is only another spelling of the result's own."""
+    address = parse_url(url or "")
+    same = address and result.address and address.canonical == result.address.canonical
+    return None if same else url
 
 
 def _subject(given: Result, page: Page) -> Result:

@@ -16,7 +16,7 @@ def proxy_for(url: httpx.URL, use_all_proxy: bool = True) -> httpx.Proxy | None:
     if "*" in exempt:
         return None
     kinds = ("http", "https", "all") if use_all_proxy else ("http", "https")
-    proxies = {kind: _parse(kind, settings[kind]) for kind in kinds if settings.get(kind)}
+    proxies = {kind: parse_proxy(kind, settings[kind]) for kind in kinds if settings.get(kind)}
     if any(_covers(entry, url) for entry in exempt):
         return None
     return proxies.get(url.scheme) or proxies.get("all")
@@ -30,7 +30,7 @@ def _covers(entry: str, url: httpx.URL) -> bool:
     return scheme in ("", "all", url.scheme) and any(f".{f}".endswith(f".{name}") for f in forms)
 
 
-def _parse(kind: str, value: str) -> httpx.Proxy:
+def parse_proxy(kind: str, value: str) -> httpx.Proxy:
     try:
         url = httpx.URL(value if "://" in value else f"http://{value}")
         # An @ after the host means that an unescaped password was mistaken for the host.

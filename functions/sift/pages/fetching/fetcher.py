@@ -14,7 +14,7 @@ from sift.pages.fetching.turns import Turns
 from sift.pages.fetching.visit import Visit
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
-from sift.transport.proxies import _parse as parse_proxy
+from sift.transport.proxies import parse_proxy as parse_proxy
 
 MAX_REDIRECTS = 10
 CALLS_PER_HOST = 2
