@@ -11,7 +11,7 @@ from sift.api.telemetry import logger
 from tests.support import OFFLINE
 
 QUICK = ["latency", "cold_start", "embedded", "report"]
-ON_REQUEST = ["overload", "replay", "soak", "fuzz"]
+ON_REQUEST = ["overload", "replay", "soak", "fuzz", "extraction"]
 
 if __name__ == "__main__":
     names = sys.argv[1:] or QUICK

@@ -1,37 +1,111 @@
 """A page's content, whatever its format. Both functions raise `NotRead`."""
 
+import os
+import re
+from contextlib import nullcontext
+
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-from sift.models.pages import Content, NotRead
+from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Content, NotRead
 from sift.pages.download import Download
 from sift.pages.evidence.gather import gather_evidence
 from sift.pages.extraction.hidden import drop_hidden
-from sift.pages.extraction.limits import MAX_TEXT_LENGTH
+from sift.pages.extraction.limits import Turns, check_time
 from sift.pages.extraction.main_text import main_blocks
 from sift.pages.extraction.markdown import read_outline
 from sift.pages.extraction.metadata import Metadata
 from sift.pages.extraction.outline import join_blocks
-from sift.parsing.text import INVISIBLE
+from sift.pages.extraction.parse_cost import check_parse_cost
+from sift.pages.extraction.pdf import read_pdf
+from sift.pages.extraction.plain import clean_text, read_plain
+from sift.pages.extraction.walls import is_wall
 from sift.parsing.urls import Address
 from sift.transport.deadline import Deadline
 
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_PLAIN_TYPE = re.compile(r"text/(?:plain|(?:x-)?markdown|csv|tab-sep.*)|[\w/.-]+[/+]json")
+_UNNAMED_TYPES = ("", "application/octet-stream", "binary/octet-stream", "application/download")
+_HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)", re.I)
+_LARGE = 1_000_000  # bytes or characters
+_MANY_TAGS = 20_000
+
+_large_pages = Turns()
+
 
 def extract(download: Download, address: Address, deadline: Deadline) -> Content:
-    _, html = html_to_unicode(download.content_type, download.body.read())
-    return extract_html(html, address, deadline)
+    size = download.body.seek(0, os.SEEK_END)
+    kind = _format(download)
+    if size > (MAX_PDF_BYTES if kind == "pdf" else MAX_HTML_BYTES):
+        raise NotRead("too_large")
+    if kind == "pdf":
+        return read_pdf(download.body, deadline)
+    # A large page waits for its turn before it is decoded, so that it waits outside memory.
+    with _large_pages.take(deadline) if size > _LARGE else nullcontext():
+        text = _decode(download)
+        return extract_html(text, address, deadline) if kind == "html" else read_plain(text)
 
 
 def extract_html(html: str, address: Address, deadline: Deadline) -> Content:
+    check_time(deadline)
+    if len(html) > MAX_HTML_BYTES:
+        raise NotRead("too_large")
+    is_large = len(html) > _LARGE or html.count("<") > _MANY_TAGS
+    with _large_pages.take(deadline) if is_large else nullcontext():
+        html = _close_empty_tags(html)
+        check_parse_cost(html, deadline)
+        return _read_html(html, address, deadline)
+
+
+def _format(download: Download) -> str:
+    """Leaves the body at its start."""
+    download.body.seek(0)
+    start = download.body.read(1024)
+    download.body.seek(0)
+    named = download.content_type[:200].partition(";")[0].strip().lower()
+    if start.lstrip().startswith(b"%PDF-") or (named.endswith("pdf") and b"%PDF-" in start):
+        return "pdf"
+    if _PLAIN_TYPE.fullmatch(named):
+        return "plain"
+    if named in _HTML_TYPES:
+        return "html"
+    if (named in _UNNAMED_TYPES or named.endswith("pdf")) and _HTML_START.search(start):
+        return "html"
+    if not named:
+        return "plain"
+    raise NotRead("failed" if named.endswith("pdf") else "unsupported")
+
+
+def _decode(download: Download) -> str:
+    try:
+        return html_to_unicode(download.content_type, download.body.read(), "utf-8", _guess)[1]
+    except (LookupError, ValueError):  # a charset that names one of Python's other codecs
+        raise NotRead("unsupported") from None
+
+
+def _guess(body: bytes) -> str:
+    """A page that names no encoding is UTF-8, unless it plainly is not."""
+    text = body[:_LARGE].decode("utf-8", "replace")
+    wrong = text.count("\ufffd")
+    return "cp1252" if 2 * wrong > len(text) - len(text.encode("ascii", "ignore")) else "utf-8"
+
+
+def _close_empty_tags(html: str) -> str:
+    """XHTML may write `<iframe/>`, which an HTML parser takes to hold the rest of the page."""
+    names = "iframe|script|style|textarea|title" if html.startswith("<?xml") else "iframe"
+    return re.sub(rf"<({names})\b([^<>]*+)(?<=/)>", r"<\1\2></\1>", html)
+
+
+def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
     tree = LexborHTMLParser(html)
-    if tree.body is None:
-        raise NotRead("wall")
     about = Metadata(tree)
     hidden_text = drop_hidden(tree, html, deadline)
     evidence = gather_evidence(tree, address)
-    title, author, published = about.title(), about.author(), about.published()
-    blocks = main_blocks(
-        read_outline(tree.body, deadline), "DiscussionForumPosting" in about.types()
-    )
-    text = INVISIBLE.sub("", join_blocks(blocks)[:MAX_TEXT_LENGTH])
+    if tree.body is None:  # a frameset
+        raise NotRead("wall")
+    outline = read_outline(tree.body, deadline)
+    text = clean_text(join_blocks(main_blocks(outline, about.is_thread(address))))
+    if is_wall(tree, title := about.title(), text):
+        raise NotRead("wall")
+    author, published = about.author(), about.published()
     return Content(text, title, about.description(), author, published, evidence, hidden_text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock
+from threading import RLock
 
 from sift.models.pages import NotRead
 from sift.transport.deadline import Deadline
@@ -21,7 +21,7 @@ class Turns:
     """Lets one large page at a time into memory."""
 
     def __init__(self) -> None:
-        self._lock = PerProcess(Lock)
+        self._lock = PerProcess(RLock)
 
     @contextmanager
     def take(self, deadline: Deadline) -> Iterator[None]:

@@ -21,6 +21,7 @@ _SKIPPED = set(
     noframes object option picture rp rt script select source style svg template textarea title
     video""".split()
 )
+_TITLED = {*HEADINGS, "section", "dt"}
 _SPECIAL = {"a", "br", "button", "code", "label", "math", "sup"}
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#]{1,20})")
 _UNSPOKEN = re.compile(r"sr-only|screen-reader|visually-?hidden|headerlink|editsection|material-")
@@ -112,7 +113,8 @@ class _Writer:
         outer, given = self.box, node.attributes
         names = given.get("class") or ""
         for name in ("id", "role", "itemprop"):
-            if name in given:
+            # A heading's id, and a section's, are made from its words, and do not give its role.
+            if name in given and (name != "id" or tag not in _TITLED or given[name] == "comments"):
                 names = f"{names} {given[name]}"
         box = self.box = Box(tag, names, outer, len(self.outline.blocks), 0, outer.indent)
         box.outer_list = outer.outer_list
@@ -173,12 +175,13 @@ class _Writer:
     def add(self, text: str, linked: int) -> None:
         if not text or text == "\u200b":
             return
-        size, indent = len(text), self.box.indent
+        size, indent, starts_item = len(text), self.box.indent, self.item is not None
         if indent:
+            text = text[: MAX_TEXT_LENGTH // len(indent) * 2]  # each line is about to grow
             first = self.item.marker + indent[len(self.item.marker) :] if self.item else indent
-            text, self.item = first + text[:MAX_TEXT_LENGTH].replace("\n", "\n" + indent), None
+            text, self.item = first + text.replace("\n", "\n" + indent), None
         self.written += len(text)
-        self.outline.blocks.append(Block(text, size, min(linked, size), self.box))
+        self.outline.blocks.append(Block(text, size, min(linked, size), self.box, starts_item))
 
 
 def _number(text: str | None) -> int:

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 from sift.parsing.dates import iso_date
 from sift.parsing.text import plain_line
+from sift.parsing.urls import Address
 
 MAX_AUTHOR_LENGTH = 100
 
@@ -28,6 +29,10 @@ _DATE_MARKUP = (
     "time, .date, .post-date, .entry-date, .published, .byline, .post-meta, .entry-meta",
 )
 _NOT_THE_PAGE = {"Comment", "Review", "WebSite", "Organization", "ImageObject", "VideoObject"}
+_THREAD_TYPES = {"DiscussionForumPosting", "QAPage"}
+_THREAD_URL = re.compile(
+    r"forum|communit(?:y\.|ies\.)|discuss|thread|viewtopic|/(?:t|topic|questions|comments|issues)/|/item$"
+)
 _BY = re.compile(r"^(?:(?:written |posted |reviewed )?by|von|par|por|author)\b:? ?", re.I)
 _AFTER_NAME = re.compile(r" [|•·–—-] | (?:on|updated|published|last updated)\b", re.I)
 _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)")
@@ -50,8 +55,10 @@ class Metadata:
                 self._meta.setdefault(name.lower(), content)
         self._things = list(_linked_data(tree))
 
-    def types(self) -> set[str]:
-        return {name for thing in self._things for name in _texts(thing.get("@type"))}
+    def is_thread(self, address: Address) -> bool:
+        """Whether replies are the page's content, rather than comments on it."""
+        types = {name for thing in self._things for name in _texts(thing.get("@type"))}
+        return bool(types & _THREAD_TYPES or _THREAD_URL.search(address.host + address.path))
 
     def title(self) -> str:
         found = self._text("title:not(svg *)") or self._meta.get("og:title") or self._text("h1")

@@ -25,6 +25,7 @@ class Block:
     size: int
     linked: int  # how much of its size is inside links
     box: Box
+    starts_item: bool = False
 
 
 @dataclass
@@ -38,6 +39,9 @@ def join_blocks(blocks: list[Block]) -> str:
     parts, last = [], None
     for block in blocks:
         within = block.box.outer_list
-        parts += ["\n" if within and within is last else "\n\n", block.markdown]
+        parts += [
+            "\n" if block.starts_item and within and within is last else "\n\n",
+            block.markdown,
+        ]
         last = within
     return "".join(parts[1:])

@@ -1,7 +1,9 @@
 """What a page's own CSS hides."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
 _HIDES = re.compile(
     r"""[;{](?:
@@ -15,12 +17,17 @@ _HIDES = re.compile(
     re.X,
 )
 _COLLAPSED = re.compile(r"[;{](?:max-)?(?:height|width):[01](?:px)?(?=[;!]|$)")
-_SHOWS = re.compile(r"display:(?!none)|visibility:visible|opacity:1")
-_MAY_MATTER = re.compile(r"display|visib|opacity|font|-\d\d\d|clip|transp|scale|overflow")
+_SHOWS = re.compile(r"y: ?(?:block|flex|grid|inline|table|visible|1\b)")
+# A quick first look, since a page can have thousands of rules.
+_MAY_HIDE = re.compile(
+    r":(?:(?<=[y\s]:)\s*+(?:none|hidden|collapse|0|\.0)|(?<=size:)\s*+(?:0|1p|\.)|(?<=font:)\s*+0"
+    r"|(?<=[^-]color:)\s*+transparent|\s*+(?:-\d{3}|rect|inset|scale\(0\)|hidden))",
+    re.I,
+)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _SIMPLE = re.compile(r"([a-z][a-z0-9]*+)?((?:[.#](?:[\w-]|\\.)++)++)")
 _NAME = re.compile(r"[.#](?:[\w-]|\\.)++")
-_MAX_RULES_A_NAME = 20
+_MAX_NAMES = 50
 
 
 def hides(style: str) -> bool:
@@ -42,60 +49,75 @@ def _is_effect(declaration: str, style: str) -> bool:
     return "transparent" in declaration and "background-clip" in style
 
 
+class Rule(NamedTuple):
+    place: int
+    style: str
+    tag: str
+    names: set[str]  # as `.class` and `#id`
+
+
 class Sheet:
     """The simple rules that hide, less those that a later rule undoes at some width or state."""
 
     def __init__(self, css: str) -> None:
-        # For each class or id: the tag and the names that a rule needs, and its place.
-        self.hiding: dict[str, list[tuple[str, set[str], int, str]]] = {}
-        self._showing: dict[str, list[tuple[str, set[str], int, str]]] = {}
+        self.hiding: dict[str, list[Rule]] = {}  # by one of the names that each needs
+        self._may_show: list[tuple[int, str]] = []
+        self._showing: dict[str, list[Rule]] = {}
         for place, (selectors, style, nested) in enumerate(_rules(css)):
-            if not nested and hides(style):
-                self._add(self.hiding, selectors.split(","), place, style)
-            elif self.hiding and _SHOWS.search(style.replace(" ", "")):
-                last = [s.rpartition(" ")[2] for s in map(str.strip, selectors.split(","))]
-                self._add(self._showing, last, place, style)
+            if not nested and _MAY_HIDE.search(";" + style) and hides(style):
+                for rule in _simple_rules(selectors.split(","), place, style[:2000]):
+                    self.hiding.setdefault(max(rule.names), []).append(rule)
+            elif _SHOWS.search(style):
+                self._may_show.append((place, selectors))
 
     def hiding_style(self, tag: str, names: set[str]) -> str:
         """The declarations that hide an element with these classes and id, if any do."""
-        hidden = self._last(self.hiding, tag, names)
-        if "important" in hidden[1] or hidden > self._last(self._showing, tag, names):
-            return hidden[1]
-        return ""
+        hiding = [rule for name in names for rule in self.hiding.get(name, ())]
+        if not (rule := _last_match(hiding, tag, names)):
+            return ""
+        suspects = islice(names, _MAX_NAMES)
+        undoing = _last_match([r for name in suspects for r in self._shows(name)], tag, names)
+        is_undone = undoing and undoing.place > rule.place and "important" not in rule.style
+        return "" if is_undone else rule.style
 
-    @staticmethod
-    def _add(
-        rules: dict[str, list[tuple[str, set[str], int, str]]],
-        selectors: list[str],
-        place: int,
-        style: str,
-    ) -> None:
-        for selector in selectors:
-            if simple := _SIMPLE.fullmatch(selector.strip()):
-                names = [name.replace("\\", "") for name in _NAME.findall(simple[2])]
-                known = rules.setdefault(names[-1], [])
-                if len(known) < _MAX_RULES_A_NAME:
-                    known.append((simple[1] or "", set(names), place, style[:2000]))
+    def _shows(self, name: str) -> list[Rule]:
+        """Rules that show an element so named, inside whatever parent. Few are ever needed."""
+        if name not in self._showing:
+            written = name.replace(":", "\\:")
+            self._showing[name] = [
+                rule
+                for place, selectors in self._may_show
+                if written in selectors
+                for rule in _simple_rules(map(_last_part, selectors.split(",")), place, "")
+            ]
+        return self._showing[name]
 
-    @staticmethod
-    def _last(
-        rules: dict[str, list[tuple[str, set[str], int, str]]], tag: str, names: set[str]
-    ) -> tuple[int, str]:
-        matching = (
-            (place, style)
-            for name in names
-            for wanted, needed, place, style in rules.get(name, ())
-            if wanted in ("", tag) and needed <= names
-        )
-        return max(matching, default=(-1, ""))
+
+def _last_part(selector: str) -> str:
+    return selector.replace(">", " ").strip().rpartition(" ")[2]
+
+
+def _simple_rules(selectors: Iterable[str], place: int, style: str) -> Iterator[Rule]:
+    for selector in selectors:
+        if simple := _SIMPLE.fullmatch(selector.strip()):
+            names = {name.replace("\\", "") for name in _NAME.findall(simple[2])}
+            yield Rule(place, style, simple[1] or "", names)
+
+
+def _last_match(rules: list[Rule], tag: str, names: set[str]) -> Rule | None:
+    matching = (rule for rule in rules if rule.tag in ("", tag) and rule.names <= names)
+    return max(matching, key=lambda rule: rule.place, default=None)
 
 
 def _rules(css: str) -> Iterator[tuple[str, str, bool]]:
     """Selectors, declarations, and whether the rule is inside another, such as `@media`."""
     depth = 0
     for piece in _COMMENT.sub("", css).split("}"):
-        depth += piece.count("{")
         head, _, style = piece.rpartition("{")
-        if head and _MAY_MATTER.search(style.lower()):
-            yield head.rpartition("{")[2].rpartition(";")[2], style, depth > 1
-        depth = max(0, depth - 1)
+        if not head:
+            depth = max(0, depth - 1)
+            continue
+        if "{" in head or ";" in head:
+            depth += head.count("{")
+            head = head.rpartition("{")[2].rpartition(";")[2]
+        yield head, style, depth > 0

@@ -1,0 +1,94 @@
+"""A PDF's text, read by a child process that is stopped at the deadline."""
+
+import contextlib
+import importlib.util
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from sift.models.pages import Content, NotRead
+from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
+from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
+from sift.pages.extraction.metadata import author_name, find_date
+from sift.pages.extraction.plain import clean_text
+from sift.parsing.text import plain_line
+from sift.transport.deadline import Deadline
+
+_MAX_MEMORY = 160 * 2**20
+_SPARE_SECONDS = 0.2  # to hand over the pages read so far before the caller stops waiting
+_DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
+_SENTENCE_ENDS = tuple(".!?:。！？")
+
+
+def read_pdf(body: IO[bytes], deadline: Deadline) -> Content:
+    check_time(deadline)
+    deadline = deadline.within(max(deadline.remaining - _SPARE_SECONDS, deadline.remaining / 2))
+    try:
+        output, exit_code = _run_child(body, deadline)
+    except OSError:
+        raise NotRead("failed") from None
+    # What follows the last line break is a line that the child did not finish.
+    lines = [json.loads(line) for line in output.split(b"\n")[:-1]]
+    about = lines[0] if lines else {}
+    text = clean_text("\n\n".join(filter(None, (_paragraphs(n.get("text", "")) for n in lines))))
+    if not text:
+        check_time(deadline)
+        raise NotRead(about.get("status", "failed" if exit_code else "unsupported"))
+    created = _DATE.match(about.get("CreationDate", ""))
+    return Content(
+        text,
+        title=plain_line(about.get("Title", ""), MAX_TITLE_LENGTH),
+        description=plain_line(about.get("Subject", ""), MAX_DESCRIPTION_LENGTH),
+        author=author_name(about.get("Author", "")),
+        published=find_date("-".join(created.groups())) if created else None,
+    )
+
+
+def _run_child(body: IO[bytes], deadline: Deadline) -> tuple[bytes, int]:
+    # Given a file, pdfium reads only the parts that it needs, and skips the pictures.
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(body, file)
+        file.seek(0)
+        with subprocess.Popen(
+            _command(deadline),
+            stdin=file,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={k: os.environ[k] for k in ("LD_LIBRARY_PATH", "SYSTEMROOT") if k in os.environ},
+        ) as child:
+            try:
+                while deadline.remaining:
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        output, _ = child.communicate(timeout=min(0.1, deadline.remaining))
+                        return output, child.returncode
+            finally:
+                child.kill()
+            return child.communicate()[0], child.returncode
+
+
+def _command(deadline: Deadline) -> list[str]:
+    """The child is told where pypdfium2 is, since on Lambda only the runtime's own path has it."""
+    spec = importlib.util.find_spec("pypdfium2")
+    if spec is None or spec.origin is None:
+        raise NotRead("unsupported")
+    limits = _MAX_MEMORY, int(deadline.remaining) + 2, MAX_TEXT_LENGTH
+    program, packages = Path(__file__).with_name("pdf_child.py"), Path(spec.origin).parents[1]
+    return [sys.executable, "-I", "-S", "-B", *map(str, (program, *limits, packages))]
+
+
+def _paragraphs(page: str) -> str:
+    """A PDF has only lines. One that ends a sentence well short of the margin ends a paragraph."""
+    # pdfium writes these for the hyphen of a word that it has joined across two lines.
+    lines = [line.strip() for line in re.sub("[\x02\ufffe]", "", page).splitlines()]
+    width = sorted(map(len, lines))[len(lines) * 3 // 4] if lines else 0
+    return "".join(
+        line + ("\n\n" if line.endswith(_SENTENCE_ENDS) and len(line) < 0.9 * width else "\n")
+        for line in lines
+        if line
+    ).strip()
