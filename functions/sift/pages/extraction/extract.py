@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import nullcontext
 
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
@@ -11,7 +10,7 @@ from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Content, NotRead
 from sift.pages.download import Download
 from sift.pages.evidence.gather import gather_evidence
 from sift.pages.extraction.hidden import drop_hidden
-from sift.pages.extraction.limits import Turns, check_time
+from sift.pages.extraction.limits import check_time, in_turn
 from sift.pages.extraction.main_text import main_blocks
 from sift.pages.extraction.markdown import read_outline
 from sift.pages.extraction.metadata import Metadata
@@ -28,9 +27,7 @@ _PLAIN_TYPE = re.compile(r"text/(?:plain|(?:x-)?markdown|csv|tab-sep.*)|[\w/.-]+
 _UNNAMED_TYPES = ("", "application/octet-stream", "binary/octet-stream", "application/download")
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)", re.I)
 _LARGE = 1_000_000  # bytes or characters
-_MANY_TAGS = 20_000
-
-_large_pages = Turns()
+_MANY_TAGS = 10_000
 
 
 def extract(download: Download, address: Address, deadline: Deadline) -> Content:
@@ -40,21 +37,21 @@ def extract(download: Download, address: Address, deadline: Deadline) -> Content
         raise NotRead("too_large")
     if kind == "pdf":
         return read_pdf(download.body, deadline)
-    # A large page waits for its turn before it is decoded, so that it waits outside memory.
-    with _large_pages.take(deadline) if size > _LARGE else nullcontext():
-        text = _decode(download)
-        return extract_html(text, address, deadline) if kind == "html" else read_plain(text)
+    # A large page is decoded only in its turn, so that it waits outside memory.
+    if size > _LARGE and kind == "plain":
+        return in_turn(lambda: read_plain(_decode(download)), deadline)
+    if size > _LARGE:
+        return in_turn(lambda: _read_html(_decode(download), address, deadline), deadline)
+    text = _decode(download)
+    return read_plain(text) if kind == "plain" else extract_html(text, address, deadline)
 
 
 def extract_html(html: str, address: Address, deadline: Deadline) -> Content:
-    check_time(deadline)
     if len(html) > MAX_HTML_BYTES:
         raise NotRead("too_large")
-    is_large = len(html) > _LARGE or html.count("<") > _MANY_TAGS
-    with _large_pages.take(deadline) if is_large else nullcontext():
-        html = _close_empty_tags(html)
-        check_parse_cost(html, deadline)
-        return _read_html(html, address, deadline)
+    if len(html) > _LARGE or html.count("<") > _MANY_TAGS:
+        return in_turn(lambda: _read_html(html, address, deadline), deadline)
+    return _read_html(html, address, deadline)
 
 
 def _format(download: Download) -> str:
@@ -77,17 +74,15 @@ def _format(download: Download) -> str:
 
 
 def _decode(download: Download) -> str:
+    body = download.body.read()
     try:
-        return html_to_unicode(download.content_type, download.body.read(), "utf-8", _guess)[1]
+        encoding, text = html_to_unicode(download.content_type, body)
     except (LookupError, ValueError):  # a charset that names one of Python's other codecs
         raise NotRead("unsupported") from None
-
-
-def _guess(body: bytes) -> str:
-    """A page that names no encoding is UTF-8, unless it plainly is not."""
-    text = body[:_LARGE].decode("utf-8", "replace")
-    wrong = text.count("\ufffd")
-    return "cp1252" if 2 * wrong > len(text) - len(text.encode("ascii", "ignore")) else "utf-8"
+    wrong = text.count("\ufffd") if encoding in ("utf8", "utf-8") else 0
+    if wrong and 2 * wrong > len(text) - len(text.encode("ascii", "ignore")):
+        return html_to_unicode("text/html; charset=cp1252", body)[1]  # as a browser would guess
+    return text
 
 
 def _close_empty_tags(html: str) -> str:
@@ -97,6 +92,9 @@ def _close_empty_tags(html: str) -> str:
 
 
 def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
+    check_time(deadline)
+    html = _close_empty_tags(html)
+    check_parse_cost(html, deadline)
     tree = LexborHTMLParser(html)
     about = Metadata(tree)
     hidden_text = drop_hidden(tree, html, deadline)
@@ -107,5 +105,6 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
     text = clean_text(join_blocks(main_blocks(outline, about.is_thread(address))))
     if is_wall(tree, title := about.title(), text):
         raise NotRead("wall")
-    author, published = about.author(), about.published()
+    byline = outline.near_headline()
+    author, published = about.author(byline), about.published(byline)
     return Content(text, title, about.description(), author, published, evidence, hidden_text)

@@ -17,6 +17,7 @@ _OPENS = re.compile(
     r"|until-found|\bs:\d"
 )
 _NAMING = ("class", "id", "role", "hidden", "aria-labelledby", "data-slot")
+_SIZED = "div, td, li, [style*=font-size]"
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.S)
 _TAG = re.compile(r"<[^<>]*>")
 _MAX_CSS_LENGTH = 1_000_000
@@ -94,7 +95,7 @@ def _is_undone(node: LexborNode, style: str) -> bool:
     return (
         is_only_font_size(style)
         and not node.text(deep=False).strip()
-        and node.css_first("div, td, li, [style*=font-size] [style*=font-size]") not in (None, node)
+        and any(inner.mem_id != node.mem_id for inner in node.css(_SIZED))
     )
 
 

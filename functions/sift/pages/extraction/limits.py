@@ -1,15 +1,18 @@
 """What one page may take."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import RLock
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 
-from sift.models.pages import NotRead
+from sift.models.pages import Content, NotRead, PageStatus
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_HIDDEN_LENGTH = 20_000
+
+# One thread, and not a lock: the allocator keeps what a thread frees for that thread's own use,
+# so ten threads that took turns would still hold ten pages' worth of memory.
+_large_pages = PerProcess(lambda: ThreadPoolExecutor(1, "large-pages"))
 
 
 def check_time(deadline: Deadline) -> None:
@@ -17,18 +20,20 @@ def check_time(deadline: Deadline) -> None:
         raise NotRead("timeout")
 
 
-class Turns:
-    """Lets one large page at a time into memory."""
+def in_turn(read: Callable[[], Content], deadline: Deadline) -> Content:
+    """Reads a large page once those before it are done."""
+    future = _large_pages.get().submit(_outcome, read)
+    while not wait([future], min(0.1, deadline.remaining)).done:  # so that a cancel is seen
+        if not deadline.remaining:
+            future.cancel()
+            raise NotRead("timeout")
+    if isinstance(outcome := future.result(), Content):
+        return outcome
+    raise NotRead(outcome)
 
-    def __init__(self) -> None:
-        self._lock = PerProcess(RLock)
 
-    @contextmanager
-    def take(self, deadline: Deadline) -> Iterator[None]:
-        lock = self._lock.get()
-        while not lock.acquire(timeout=min(0.1, deadline.remaining)):  # so that a cancel is seen
-            check_time(deadline)
-        try:
-            yield
-        finally:
-            lock.release()
+def _outcome(read: Callable[[], Content]) -> Content | PageStatus:
+    try:
+        return read()
+    except NotRead as refusal:  # its traceback would keep the page's tree alive
+        return refusal.status

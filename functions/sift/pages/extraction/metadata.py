@@ -22,7 +22,8 @@ _DATE_NAMES = """article:published_time citation_publication_date citation_date 
     dcterms.issued dc.date dcterms.created sailthru.date date""".split()
 _BYLINES = (
     "[itemprop=author] [itemprop=name], a[rel=author], .author-name, [itemprop=author]",
-    ".byline a, .author a, .byline, .author, .post-author, a[href*='/author/'], a.username",
+    ".byline a, .author a, .byline, .author, .post-author, a[href*='/author/'], a.username,"
+    " [class*=author-name], [class*=authorName], [class*=author_name]",
 )
 _DATE_MARKUP = (
     "[itemprop=datePublished], time.published, time[pubdate]",
@@ -34,6 +35,10 @@ _THREAD_URL = re.compile(
     r"forum|communit(?:y\.|ies\.)|discuss|thread|viewtopic|/(?:t|topic|questions|comments|issues)/|/item$"
 )
 _BY = re.compile(r"^(?:(?:written |posted |reviewed )?by|von|par|por|author)\b:? ?", re.I)
+_BY_NAME = re.compile(
+    r"(?:^|\d |[|•·] ?|[Ww]ritten |[Pp]osted )(?:[Bb]y|Author):? ((?:[A-Z][\w.'’-]+ ?){2,3})"
+)
+_NOBODY = {"admin", "author", "learn more", "unknown"}
 _AFTER_NAME = re.compile(r" [|•·–—-] | (?:on|updated|published|last updated)\b", re.I)
 _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)")
 _DOTTED_DATE = re.compile(r"\b(\d\d?)\.(\d\d?)\.(\d{4})\b")
@@ -68,32 +73,34 @@ class Metadata:
         found = self._named(["description", "og:description", "twitter:description"])
         return plain_line(next(found, ""), MAX_DESCRIPTION_LENGTH)
 
-    def author(self) -> str | None:
-        return next(filter(None, map(author_name, self._authors())), None)
+    def author(self, byline: list[str]) -> str | None:
+        return next(filter(None, map(author_name, self._authors(byline))), None)
 
-    def published(self) -> str | None:
-        return next(filter(None, map(find_date, self._dates())), None)
+    def published(self, byline: list[str]) -> str | None:
+        return next(filter(None, map(find_date, self._dates(byline))), None)
 
-    def _authors(self) -> Iterator[str]:
+    def _authors(self, byline: list[str]) -> Iterator[str]:
         by_id = {t["@id"]: t for t in self._things if isinstance(t.get("@id"), str)}
         for thing in self._about_page():
             names = []
             for author in _listed(thing.get("author"))[:5]:
                 if isinstance(author, dict):
-                    author = (by_id.get(str(author.get("@id"))) or author).get("name")
+                    author = by_id.get(str(author.get("@id")), author).get("name")
                 names += _texts(author)
             yield html.unescape(", ".join(dict.fromkeys(names))[:1000])
         yield from self._named(_AUTHOR_NAMES)
+        yield from (found[1] for line in byline if (found := _BY_NAME.search(line)))
         for selector in _BYLINES:
             yield from (node.text(separator=" ") for node in self._tree.css(selector)[:3])
 
-    def _dates(self) -> Iterator[str]:
+    def _dates(self, byline: list[str]) -> Iterator[str]:
         for thing in self._about_page():
             yield from _texts(thing.get("datePublished") or thing.get("dateCreated"))
         yield from self._named(_DATE_NAMES)
         for selector in _DATE_MARKUP:
             for node in self._tree.css(selector)[:3]:
                 yield node.attrs.get("datetime") or node.attrs.get("content") or node.text()
+        yield from byline
 
     def _about_page(self) -> list[dict[str, Any]]:
         return [t for t in self._things if _NOT_THE_PAGE.isdisjoint(_texts(t.get("@type")))]
@@ -109,7 +116,7 @@ class Metadata:
 def author_name(text: str) -> str | None:
     name = _AFTER_NAME.split(_BY.sub("", plain_line(text, 300)))[0].strip(" ,:")
     is_name = 1 < len(name) <= MAX_AUTHOR_LENGTH and "://" not in name and not find_date(name)
-    return name if is_name and name.lower() not in ("admin", "author", "unknown") else None
+    return name if is_name and name.lower() not in _NOBODY else None
 
 
 def find_date(text: str) -> str | None:

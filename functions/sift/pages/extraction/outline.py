@@ -33,6 +33,14 @@ class Outline:
     blocks: list[Block] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # in the order that they close
 
+    def near_headline(self) -> list[str]:
+        """The short lines where a byline would be."""
+        for place, block in enumerate(self.blocks):
+            if block.box.tag == "h1":
+                near = self.blocks[place + 1 : place + 8] + self.blocks[max(0, place - 2) : place]
+                return [b.markdown for b in near if b.size < 90 and b.box.tag not in ("pre", "td")]
+        return []
+
 
 def join_blocks(blocks: list[Block]) -> str:
     """A blank line separates blocks, except the items of one list."""

@@ -1,86 +1,69 @@
-"""Refusing markup that the parser would choke on, since it cannot be interrupted.
-
-This follows the HTML standard's tree building just far enough to estimate the work: the parser
-searches its open elements at each tag, compares each attribute with the others, and copies every
-unclosed formatting element into each later paragraph.
-"""
+"""Refusing markup that the parser would choke on, since it cannot be interrupted."""
 
 import re
 from collections import Counter
 
 from sift.models.pages import NotRead
-from sift.pages.extraction.limits import check_time
+from sift.pages.extraction.tree_cost import (
+    ATTRIBUTES,
+    FORMATTING,
+    MAX_ATTRIBUTES,
+    MAX_DEPTH,
+    MAX_NAMES,
+    MAX_NODES,
+    MAX_STEPS,
+    SMALL,
+    TAG,
+    check_each_tag,
+    weight,
+)
 from sift.transport.deadline import Deadline
 
-_MAX_NODES = 500_000  # elements and attributes
-_MAX_STEPS = 100_000_000
-_MAX_DEPTH = 10_000
-_MAX_NAMES = 5_000
-_MAX_ATTRIBUTES = 500
-_SMALL = 1_000_000  # characters
-_REACH = 50  # how far up an end tag is followed; beyond it the element counts as still open
-
-_SPACE = r"\t\n\f\r "
-_ATTRIBUTE = (
-    rf"""[{_SPACE}/]*+([^{_SPACE}/>][^{_SPACE}/>=]*+)"""
-    rf"""(?:[{_SPACE}]*+=[{_SPACE}]*+(?:"[^"]*+"?|'[^']*+'?|[^{_SPACE}>]*+))?+"""
-)
-_ATTRIBUTES = re.compile(_ATTRIBUTE)
-_UNNAMED = _ATTRIBUTE.replace("+([", "+(?:[")
-_TAG = re.compile(
-    rf"<(?:(/?)([a-zA-Z][^{_SPACE}/>]*+)((?:{_UNNAMED})*+)([{_SPACE}/]*+)"
-    r"|!--(?:-?>|.*?(?:--!?>|\Z))|[!?/][^>]*+)",
-    re.S,
-)
 _ROOT = re.compile("<(?:html|body)", re.I)
-_RAW_END = {
-    name: re.compile(rf"</{name}[{_SPACE}/>]", re.I | re.A)
-    for name in "iframe noembed noframes script style textarea title xmp".split()
-}
-_VOID = set("area base br col embed hr img input link meta param source track wbr".split())
-_FORMATTING = set("a b big code em font i nobr s small strike strong tt u".split())
-_TABLE = {"table", "tbody", "tfoot", "thead", "tr", "td", "th", "caption"}
-_SCOPES = {"table", "td", "th", "caption", "applet", "marquee", "object", "template", "select"}
-_SCOPES |= {"foreignobject", "desc", "mi", "mo", "mn", "ms", "mtext", "annotation-xml"}
-_LISTS = {"ul", "ol", "dl", "menu"}
-_BLOCKS = {*_TABLE, *_SCOPES, *_LISTS} | set(
-    """address article aside blockquote button center dd details dir div dt fieldset figcaption
-    figure footer form h1 h2 h3 h4 h5 h6 header hgroup li listing main nav noscript p pre search
-    section summary""".split()
-)
-_HTML = {*_BLOCKS, *_FORMATTING, "span", "sub", "sup", "var", "ruby"}  # even inside an SVG
-# For an end tag, the open elements that it cannot close. Any block stops an inline element's.
-_STOPS = dict.fromkeys(_BLOCKS, _SCOPES) | {name: {"table", "template"} for name in _TABLE}
-_STOPS |= {"li": _SCOPES | _LISTS, "p": _SCOPES | {"button"}, "noscript": _BLOCKS}
-# For a start tag that ends the one before it, where the search for that one stops.
-_SIBLINGS = {name: _BLOCKS - {"div", "p"} for name in ("li", "dd", "dt", "a", "option")}
-_SIBLINGS |= {name: _STOPS[name] for name in ("p", "td", "th", "tr")}
-
 _PLAIN_ATTRIBUTES = r"""(?:[ \n\t]++[\w:-]++(?:="[^"<]*+"|='[^'<]*+')?+){0,16}+[ \n\t]*+/?>"""
 _UNUSUAL_TAG = re.compile(
     rf"<(?:[aA](?=\s[^<]{{2000}})|[a-zA-Z][\w-]*+(?!{_PLAIN_ATTRIBUTES}))", re.A
 )
+_NAME = re.compile(r' ([\w:-]++)="')
+_LEAF = re.compile(
+    r"<(?:(a|b|code|div|em|h[1-6]|i|li|p|span|strong|svg|td|th|tr|ul)|br|img)"
+    r'(?: [\w:-]++="[^"<]*+"){0,16}+ ?(?(1)>[^<]*+</\1>|/?>)'
+)
 _OPEN_FORMATTING = re.compile(
-    rf"<(?=[bcefinstu])({'|'.join(sorted(_FORMATTING - {'a'}))})\b(?!{_PLAIN_ATTRIBUTES}[^<]*+</\1>)",
+    rf"<(?=[bcefinstu])({'|'.join(sorted(FORMATTING - {'a'}))})\b"
+    rf"(?!{_PLAIN_ATTRIBUTES}[^<]*+</\1>)",
     re.I | re.A,
 )
 
 
 def check_parse_cost(html: str, deadline: Deadline) -> None:
-    if not _is_ordinary(html):
-        _estimate(html, deadline)
+    if (tags := html.count("<")) > MAX_NODES:
+        raise NotRead("too_large")
+    if not _is_ordinary(html if tags < MAX_DEPTH else _without_leaves(html), tags):
+        check_each_tag(html, deadline)
 
 
-def _is_ordinary(html: str) -> bool:
+def _without_leaves(html: str) -> str:
+    """A long page without the elements that plainly end, which leaves little of a sound one."""
+    nodes = 2 * (html.count("<") - html.count("</")) + html.count('="')
+    if nodes > MAX_NODES or len({name[1] for name in _NAME.finditer(html)}) > MAX_NAMES:
+        return html
+    for _ in range(8):
+        html, count = _LEAF.subn("", html)
+        if count < 100:
+            break
+    return html
+
+
+def _is_ordinary(html: str, tags: int) -> bool:
     """True if the page is cheap however its tags nest. Most are, and this is far quicker to see."""
-    tags = html.count("<")
-    if tags > 2 * _MAX_DEPTH or tags - html.count("</") > _MAX_DEPTH:
+    if html.count("<") * tags > MAX_STEPS:
         return False
-    room, longest_link = _SMALL, 0
+    room, longest_link = SMALL, 0
     for start in _UNUSUAL_TAG.finditer(html):
         tag = _tag_at(html, start.start())
         room -= len(tag)
-        if room < 0 or (len(tag) > 1000 and len(_ATTRIBUTES.findall(tag)) > _MAX_ATTRIBUTES):
+        if room < 0 or (len(tag) > 1000 and len(ATTRIBUTES.findall(tag)) > MAX_ATTRIBUTES):
             return False
         if start[0].lower() == "<a":
             longest_link = max(longest_link, len(tag))
@@ -90,120 +73,10 @@ def _is_ordinary(html: str) -> bool:
         formatting[tag] += 1
         if (room := room - len(tag)) < 0:
             return False
-    copies = sum(min(count, 3) * _weight(tag) for tag, count in formatting.items())
-    return (copies + longest_link // 200) * tags < _MAX_NODES and len(_ROOT.findall(html)) < 20
+    copies = sum(min(count, 3) * weight(tag) for tag, count in formatting.items())
+    return (copies + longest_link // 200) * tags < MAX_NODES and len(_ROOT.findall(html)) < 20
 
 
 def _tag_at(html: str, position: int) -> str:
-    tag = _TAG.match(html, position)
+    tag = TAG.match(html, position)
     return tag[0] if tag else ""
-
-
-def _weight(attributes: str) -> int:
-    """The memory that a copy of an element takes, in nodes."""
-    return 1 + len(attributes) // 200 + len(_ATTRIBUTES.findall(attributes[:5000]))
-
-
-def _estimate(html: str, deadline: Deadline) -> None:
-    tally, position = _Tally(), 0
-    while tag := _TAG.search(html, position):
-        position = tag.end()
-        closes, name, attributes, tail = tag.groups()
-        if not name:
-            tally.nodes += 1
-        elif closes:
-            tally.close(name := name.lower(), _STOPS.get(name, _BLOCKS))
-        elif (name := name.lower()) in _RAW_END and not tally.foreign:
-            end = _RAW_END[name].search(html, position)
-            position = end.start() if end else len(html)
-            tally.nodes += 1
-        else:
-            tally.open(name, attributes, tail)
-        if attributes and (
-            len(html) > _SMALL or len(attributes) > 1000 or name in ("html", "body")
-        ):
-            tally.count_attributes(name, attributes)
-        tally.tags += 1
-        if not tally.tags % 128:
-            tally.check()
-            check_time(deadline)
-    tally.check()
-
-
-class _Tally:
-    def __init__(self) -> None:
-        self.tags = self.nodes = self.steps = self.options = self.root_attributes = 0
-        self.foreign = 0  # how many SVG and MathML elements are open
-        self.names: set[str] = set()
-        self.stack: list[tuple[str, str]] = []
-        self.unclosed: Counter[tuple[str, str]] = Counter()
-        self.copies = 0  # the nodes that it takes to reopen the unclosed formatting
-
-    def check(self) -> None:
-        if (
-            self.nodes > _MAX_NODES
-            or self.steps > _MAX_STEPS
-            or len(self.stack) > _MAX_DEPTH
-            or len(self.names) > _MAX_NAMES
-        ):
-            raise NotRead("too_large")
-
-    def count_attributes(self, name: str, attributes: str) -> None:
-        names = []
-        for found in _ATTRIBUTES.finditer(attributes):
-            names.append(found[1])
-            if len(names) + self.root_attributes > _MAX_ATTRIBUTES:
-                raise NotRead("too_large")
-        if name in ("html", "body"):  # each repeat adds to the one element
-            self.root_attributes += len(set(names) - self.names)
-        self.names.update(names)
-        self.nodes += len(names)
-        self.steps += len(names) ** 2
-
-    def open(self, name: str, attributes: str, tail: str) -> None:
-        self.nodes += 2  # with the text that follows it
-        self.steps += len(self.stack)
-        if name in _VOID or name in ("html", "head", "body"):
-            return
-        if tail[-1:] == "/" and (name in ("svg", "math") or (self.foreign and name not in _HTML)):
-            return
-        if name in _SIBLINGS:
-            self.close(name, _SIBLINGS[name])
-        if name in _FORMATTING:  # each is compared with those that are open
-            self.steps += 10 * len(self.stack)
-        elif name == "option":  # each makes the parser look over the others
-            self.options += 1
-            self.steps += 3 * self.options
-        elif name == "select":
-            self.options = 0
-        elif name in ("svg", "math"):
-            self.foreign += 1
-        self.names.add(name)
-        self.stack.append((name, attributes))
-
-    def close(self, name: str, stops: set[str]) -> None:
-        stack = self.stack
-        self.steps += len(stack)
-        self.nodes += self.copies
-        for place in range(len(stack) - 1, max(-1, len(stack) - _REACH), -1):
-            if stack[place][0] == name:
-                while len(stack) > place + 1:
-                    self.abandon(stack.pop())
-                stack.pop()
-                self.foreign -= name in ("svg", "math")
-                if self.copies and name in ("td", "th", "tr", "table"):
-                    self.forget()
-                return
-            if stack[place][0] in stops:
-                break
-
-    def abandon(self, element: tuple[str, str]) -> None:
-        name, attributes = element
-        self.foreign -= name in ("svg", "math")
-        if name in _FORMATTING and self.unclosed[element] < 3:  # the parser keeps three alike
-            self.unclosed[element] += 1
-            self.copies += _weight(attributes)
-
-    def forget(self) -> None:
-        self.unclosed.clear()
-        self.copies = 0

@@ -23,7 +23,7 @@ def _say(**fields: object) -> None:
 
 
 def main(memory: int, seconds: int, room: int) -> None:
-    import pypdfium2
+    import pypdfium2  # type: ignore[import-untyped]
 
     _limit(memory, seconds)
     try:

@@ -14,6 +14,7 @@ _NAMES = re.compile(
         | just\ a\ moment | attention\ required | one\ more\ step | security\ check | captcha
         | (?:human\ )?verification\ required | human\ verification | pardon\ our\ interruption
         | (?:please\ )?(?:log|sign)\ ?(?:in|on)(?:\ required|\ to\ .{1,30}|\ or\ sign\ up)?
+        | we\ couldn.t\ find\ that(?:\ page)?
         | we.ll\ be\ right\ back | (?:down\ for|under)\ maintenance | something\ went\ wrong
         | anmelden | seite\ nicht\ gefunden | connexion | page\ (?:introuvable|non\ trouvée)
         | iniciar\ sesión | página\ no\ encontrada | ログイン | ページが見つかりません | 登录
