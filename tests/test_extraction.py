@@ -92,6 +92,7 @@ def test_a_thread_keeps_its_replies_even_in_noscript():
         "<p style='font-size:0px'>{}</p>",
         "<p style='position:absolute;left:-9999px'>{}</p>",
         "<p style='height:0;overflow:hidden'>{}</p>",
+        "<div hidden><h1>Rye</h1>{0}{0}{0}{0}{0}</div>",
         "<!-- {} -->",
         "<template><p>{}</p></template>",
         "<style>@media print{{p{{color:red}}}} .a,.b{{display:none}}</style><p class='c b'>{}</p>",
@@ -118,6 +119,10 @@ def test_hidden_text_is_set_apart(hidden):
 )
 def test_text_that_a_visitor_can_see_is_kept(shown):
     assert SECRET in read(page(shown.format(SECRET))).text
+
+
+def test_a_page_that_is_hidden_until_its_script_runs_is_read():
+    assert "day 15" in read(f"<div style='visibility:hidden'><h1>Rye</h1>{PROSE}</div>").text
 
 
 LINKED = {

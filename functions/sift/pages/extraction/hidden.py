@@ -17,7 +17,6 @@ _OPENS = re.compile(
     r"|until-found|\bs:\d"
 )
 _NAMING = ("class", "id", "role", "hidden", "aria-labelledby", "data-slot")
-_SIZED = "div, td, li, [style*=font-size]"
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.S)
 _TAG = re.compile(r"<[^<>]*>")
 _MAX_CSS_LENGTH = 1_000_000
@@ -51,7 +50,10 @@ def _join(pieces: list[str]) -> str:
 def _hidden_nodes(tree: LexborHTMLParser, deadline: Deadline) -> Iterator[LexborNode]:
     sheet = Sheet(_css(tree))
     yield from tree.css("[hidden], dialog:not([open])")
-    yield from (node for node in tree.css("[aria-hidden=true]") if not _is_seen(node))
+    for node in tree.css("[aria-hidden=true]"):
+        check_time(deadline)
+        if not _is_seen(node):
+            yield node
     verdicts: dict[str, bool] = {}
     for node in tree.css("[style]"):
         style = node.attrs.get("style") or ""
@@ -95,8 +97,14 @@ def _is_undone(node: LexborNode, style: str) -> bool:
     return (
         is_only_font_size(style)
         and not node.text(deep=False).strip()
-        and any(inner.mem_id != node.mem_id for inner in node.css(_SIZED))
+        and any(_sets_own_size(child) for child in node.iter())
     )
+
+
+def _sets_own_size(node: LexborNode) -> bool:
+    if not node.is_element_node:
+        return False
+    return node.tag in ("div", "li", "table") or "font-size" in (node.attrs.get("style") or "")
 
 
 def _is_seen(node: LexborNode) -> bool:
@@ -113,8 +121,7 @@ def _opens(node: LexborNode) -> bool:
 
 
 def _awaits_script(node: LexborNode, tree: LexborHTMLParser) -> bool:
-    """A wrapper that holds the page's only headline or main part is the page."""
-    return any(
-        (inside := node.css(tag)) and len(inside) == len(tree.tags(tag)) and len(node.text()) > 200
-        for tag in ("main", "h1")
-    )
+    """A wrapper that holds the page's headline or main part, and most paragraphs, is the page."""
+    if not node.css_first("main, article, h1") or len(node.text()) < 200:
+        return False
+    return 2 * len(node.css("p")) >= len(tree.tags("p"))

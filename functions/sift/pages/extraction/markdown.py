@@ -73,7 +73,7 @@ class _Writer:
         return self.outline
 
     def is_full(self) -> bool:
-        return self.written > 2 * MAX_TEXT_LENGTH or len(self.outline.boxes) > _MAX_BOXES
+        return self.written > 1.2 * MAX_TEXT_LENGTH or len(self.outline.boxes) > _MAX_BOXES
 
     def enter(self, node: LexborNode, tag: str) -> str | None:
         """What to close afterwards, or None if the element's children are not to be walked."""
