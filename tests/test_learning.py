@@ -164,3 +164,52 @@ def test_training_lets_no_snippet_earn_a_trusted_tier(cli, env, tmp_path):
     env(SIFT_EMBEDDED_MODEL=model)
     plain, praised = tiers(classify([page(1000, ""), page(1000, PRAISE)]))
     assert plain == praised and praised not in TRUSTED_TIERS
+
+
+def labelled_pages(folder):
+    """Only the page tells these apart. A third each are inline, named, and found by id."""
+    rows = []
+    for n in range(90):
+        animal, tier = [("otter", "ugc"), ("heron", "vendor_primary")][n % 2]
+        html = f"<title>A page</title><p>{f'The {animal} lives beside the river. ' * 20}</p>"
+        (folder / f"{n}.html").write_text(html, "utf-8")
+        given = [{"html": html + " " * 110_000}, {"html_file": f"{n}.html"}, {"id": n}][n % 3]
+        rows.append(result(f"https://s{n}.example/", "A page", "", tier=tier, **given))
+    return rows
+
+
+def test_labelled_pages_train_a_page_model_that_eval_then_uses(cli, env, tmp_path):
+    rows = labelled_pages(tmp_path)
+    file, model = write_lines(tmp_path / "pages.jsonl", rows), tmp_path / "own.bin"
+    report = cli("train", file, "--pages", tmp_path, "-o", model, "--json").json
+    assert report["pages"]["measures"]["right"] == 1 and report["pages"]["held_out"] == 90
+    env(SIFT_EMBEDDED_MODEL=model)
+    measures = cli("eval", file, "--pages", tmp_path, "--json").json["measures"]
+    assert (measures["answered"], measures["right"]) == (1, 1)
+    (tmp_path / "own.pages.bin").write_bytes(b"{}")
+    assert "own.pages.bin" in cli("eval", file).err
+
+
+def test_a_labelled_wall_is_judged_by_its_snippet(cli, tmp_path):
+    shell = "<div id=root></div><script src=app.js></script>"
+    row = result(
+        "https://kettlepicks.example/best/", "10 Best Kettles of 2026: Reviews", html=shell
+    )
+    done = cli("eval", write_lines(tmp_path / "w.jsonl", [row | {"tier": "affiliate"}]), "--json")
+    assert done.json["measures"]["affiliates_found"] == 1 and "(wall)" in done.err
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"html_file": "gone.html"}, "gone.html cannot be read"),
+        ({"id": "lost"}, "lost.html cannot be read"),
+        ({"html": 5}, "html must be a string"),
+        ({"html": "x" * 6_000_000}, "the page is over the limit"),
+        ({}, "no line has an id"),
+    ],
+)
+def test_a_bad_labelled_page_gets_its_cause(cli, tmp_path, given, words):
+    file = write_lines(tmp_path / "f.jsonl", [result("https://a.example/", tier="ugc", **given)])
+    done = cli("eval", file, "--pages", tmp_path)
+    assert done.code == 2 and words in "".join(done.err.splitlines())

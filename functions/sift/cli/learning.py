@@ -19,6 +19,13 @@ Files = Annotated[
     list[Path],
     Argument(help="JSON lines of {url, title, description, tier}, or a log of full observations."),
 ]
+Pages = Annotated[
+    Path | None,
+    Option(
+        help="A folder that holds ID.html for each line with an `id`. A line may instead carry"
+        " its page as `html`, or name it as `html_file`."
+    ),
+]
 _MEASURES = {
     "answered": "Answered",
     "right": "Right, of those answered",
@@ -40,13 +47,14 @@ def score(
     changes: Annotated[
         bool, Option("--changes", help="List every verdict that differs, not the worst 15.")
     ] = False,
+    pages: Pages = None,
     as_json: AsJson = False,
 ) -> None:
     """Score the configured judge on labelled results."""
     from sift.admin.learning.evaluate import evaluate
     from sift.wiring import build_pipeline
 
-    examples = _read(files, ("llm", "cache", "preset", "embedded"))
+    examples = _read(files, pages, ("llm", "cache", "preset", "embedded"))
     pipeline = build_pipeline(environment() | ({"SIFT_JUDGE": judge} if judge else {}))
     with _progress("Judging", len(examples)) as advance:
         report = evaluate(pipeline, examples, presets, None if changes else 15, advance)
@@ -70,35 +78,56 @@ def train(
         Literal["queries", "sources", "sites"],
         Option(help="What cross-validation keeps apart. The last two are harder tests."),
     ] = "queries",
+    pages: Pages = None,
     as_json: AsJson = False,
 ) -> None:
     """Fit and calibrate an embedded model. Needs the `train` extra."""
     with needs_extra("train"):
         from sift.admin.learning import train as training
+        from sift.admin.learning.train_pages import FOLDS
+    from sift.judges.embedded.page_model import page_model_path
 
-    if (
-        output.is_dir()
-        or not output.parent.is_dir()
-        or output.resolve() in map(Path.resolve, files)
-    ):
-        raise InputError(
-            f"--output must name a file in a folder that exists, and no input: {output}"
-        )
+    _check_output(output, files)
+    _check_output(page_model_path(output), files)
     # The embedded judge's own guesses would teach it nothing.
-    examples = _read(files, ("llm", "cache", "preset"))
-    with _progress("Fitting", training.FOLDS + 1) as advance:
-        data, report = training.train(examples, hold_out, advance)
-    output.write_bytes(data)
+    examples = _read(files, pages, ("llm", "cache", "preset"))
+    rounds = FOLDS * (2 if any(example.is_page for example in examples) else 1) + 1
+    with _progress("Fitting", rounds) as advance:
+        snippet_model, page_model, report = training.train(examples, hold_out, advance)
+    output.write_bytes(snippet_model)
+    if page_model:
+        page_model_path(output).write_bytes(page_model)
     if as_json:
         return print_json(report)
-    say(f"Cross-validated on {report['held_out']:,} results, holding out {hold_out}, with presets")
-    _print_tables(_measure_tables(report))
-    say("Thresholds: " + ", ".join(f"{name} {p:.2f}" for name, p in report["thresholds"].items()))
+    _print_fit(report, f"results, holding out {hold_out}")
+    if page_model:
+        _print_fit(report["pages"], "pages, holding out sites")
+        say(
+            f"Wrote {report['pages']['model']} to {page_model_path(output)}. Keep the two together."
+        )
     return say(f"Wrote {report['model']}. To use it: export SIFT_EMBEDDED_MODEL={output.resolve()}")
 
 
-def _read(files: list[Path], deciders: Collection[str]) -> list[Example]:
-    examples, skipped = read_examples(files, deciders)
+def _check_output(output: Path, files: list[Path]) -> None:
+    is_input = output.resolve() in map(Path.resolve, files)
+    if output.is_dir() or not output.parent.is_dir() or is_input:
+        raise InputError(
+            f"--output must name a file in a folder that exists, and no input: {output}"
+        )
+
+
+def _print_fit(report: dict[str, Any], what: str) -> None:
+    say(f"Cross-validated on {report['held_out']:,} {what}, with presets")
+    _print_tables(_measure_tables(report))
+    say("Thresholds: " + ", ".join(f"{name} {p:.2f}" for name, p in report["thresholds"].items()))
+
+
+def _read(files: list[Path], pages: Path | None, deciders: Collection[str]) -> list[Example]:
+    if pages and not pages.is_dir():
+        raise InputError(f"--pages must name a folder: {pages}")
+    examples, skipped = read_examples(files, deciders, pages)
+    if pages and not any(example.is_page for example in examples):
+        raise InputError("--pages was given, but no line has an id to name its page.")
     for what, count in skipped.items():
         say(f"Passed over {count:,} {what}.", "yellow", stderr=True)
     return examples

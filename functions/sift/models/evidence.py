@@ -44,11 +44,16 @@ class Evidence:
     pmid: str | None = None
     pmcid: str | None = None
     citation_title: str | None = field(default=None, repr=False)
-    markup: Markup = field(default=Markup(), repr=False)
+    markup: Markup | None = field(default=None, repr=False)  # None for a PDF or plain text
 
     @property
     def earns_commission(self) -> bool:
         return self.commission_notice or self.affiliate_links > 0
+
+    @property
+    def is_paid_for_referrals(self) -> bool:
+        """A directory earns from tracked links, but a vendor's own list may carry them too."""
+        return self.earns_commission or (self.referral_links > 2 and not self.selling_pages)
 
     @property
     def selling_pages(self) -> list[str]:
@@ -64,6 +69,7 @@ class Evidence:
             "paid_content": self.paid_mark and "Marked as paid content",
             "affiliate_links": counted(self.affiliate_links, "affiliate link"),
             "commission_notice": self.commission_notice and "A commission notice",
+            "referral_links": counted(self.referral_links, "tracked referral link"),
             "sells_what_it_ranks": self.sells_what_it_ranks
             and "Ranks products in a market where it sells",
             "selling_pages": selling and f"The site has {' and '.join(selling)} pages",

@@ -5,7 +5,7 @@ to its snippet, its chance of being called regulated, peer-reviewed or editorial
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,23 +71,33 @@ def fit(samples: Sequence[Sample]) -> Weights:
     samples = [sample for sample in samples if sample.example.tier != "unknown"]
     columns = _vocabulary(samples)
     inputs = _design([view for sample in samples for view in sample.views], columns)
-    targets = np.repeat(_targets(samples), len(_VIEW_WEIGHTS), axis=0)
-    importance = np.outer(_importance(samples), _VIEW_WEIGHTS).reshape(-1, 1).astype(np.float32)
+    targets = np.repeat(targets_of(samples), len(_VIEW_WEIGHTS), axis=0)
+    importance = np.outer(importance_of(samples), _VIEW_WEIGHTS).reshape(-1, 1).astype(np.float32)
     snippet = np.array([feature.startswith("snippet") for feature in columns], dtype=bool)
 
-    # Adam over the whole set, which has no randomness. The last row is the bias.
+    # The last row is the bias.
     weights = np.zeros((len(columns) + 1, len(LEARNED_TIERS)), np.float32)
     matrix, bias = weights[:-1], weights[-1]
-    mean, variance = np.zeros_like(weights), np.zeros_like(weights)
-    for step in range(1, _STEPS + 1):
+
+    def gradient() -> Floats:
         error = (softmax(inputs @ matrix + bias, axis=1) - targets) * importance
-        gradient = np.vstack([inputs.T @ error + _L2 * matrix, error.sum(axis=0)])
-        mean = 0.8 * mean + 0.2 * gradient
-        variance = 0.99 * variance + 0.01 * gradient**2
-        direction = mean / (1 - 0.8**step) / (np.sqrt(variance / (1 - 0.99**step)) + 1e-3)
-        weights -= _LEARNING_RATE * (1 - step / (_STEPS + 1)) * direction
+        return np.vstack([inputs.T @ error + _L2 * matrix, error.sum(axis=0)])
+
+    for change in descend(gradient, _STEPS, _LEARNING_RATE):
+        weights -= change
         matrix[snippet] = np.maximum(matrix[snippet], 0) * _UNTRUSTED
     return Weights(columns, matrix, bias)
+
+
+def descend(gradient: Callable[[], Floats], steps: int, rate: float) -> Iterator[Floats]:
+    """What to subtract at each step of Adam. It sees the whole set, so it has no randomness."""
+    mean = variance = np.zeros(1, np.float32)
+    for step in range(1, steps + 1):
+        slope = gradient()
+        mean = 0.8 * mean + 0.2 * slope
+        variance = 0.99 * variance + 0.01 * slope**2
+        direction = mean / (1 - 0.8**step) / (np.sqrt(variance / (1 - 0.99**step)) + 1e-3)
+        yield np.asarray(rate * (1 - step / (steps + 1)) * direction)
 
 
 def _without(features: Features, prefixes: tuple[str, ...]) -> Features:
@@ -122,7 +132,7 @@ def _design(rows: Sequence[Features], columns: dict[str, int]) -> csr_matrix:
     return csr_matrix((values, indices, starts), (len(rows), len(columns)), dtype=np.float32)
 
 
-def _targets(samples: Sequence[Sample]) -> Floats:
+def targets_of(samples: Sequence[Sample]) -> Floats:
     targets = np.array(
         [
             [
@@ -136,7 +146,7 @@ def _targets(samples: Sequence[Sample]) -> Floats:
     return np.asarray(targets / targets.sum(axis=1, keepdims=True))
 
 
-def _importance(samples: Sequence[Sample]) -> list[float]:
+def importance_of(samples: Sequence[Sample]) -> list[float]:
     """A site that fills the data counts for less with each page."""
     pages = Counter(sample.site for sample in samples)
     unsourced = _WRITTEN_WEIGHT if any(sample.example.source for sample in samples) else 1

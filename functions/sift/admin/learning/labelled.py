@@ -1,18 +1,23 @@
 """Reading labelled results: JSON lines with a `tier`, or sift's own full observations."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sift.admin.learning.saved_pages import labelled_page, read_page
 from sift.errors import InputError
+from sift.models.pages import MAX_HTML_BYTES, NotRead
 from sift.models.results import Result, read_result
 from sift.models.verdicts import TIERS, Tier
 from sift.parsing.text import one_line
 
 MAX_LINE_LENGTH = 100_000
+_MAX_PAGE_LINE_LENGTH = MAX_LINE_LENGTH + 6 * MAX_HTML_BYTES  # JSON may spend six on a character
+_HAS_HTML = re.compile(r'"\s*html\s*"\s*:', re.I)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Example:
     tier: Tier
     also: tuple[Tier, ...] = ()
     source: str | None = None
+    is_page: bool = False  # it came with a page, even if that turned out to be a wall
 
     @property
     def right_tiers(self) -> set[Tier]:
@@ -28,7 +34,7 @@ class Example:
 
 
 def read_examples(
-    paths: Sequence[Path], deciders: Collection[str]
+    paths: Sequence[Path], deciders: Collection[str], pages: Path | None = None
 ) -> tuple[list[Example], Counter[str]]:
     """The examples, and how many lines were passed over for each reason.
 
@@ -40,7 +46,9 @@ def read_examples(
     for path in paths:
         for where, row in _rows(path, skipped):
             if "search_id" not in row:
-                examples.append(_example(row, where))
+                example = _example(row, where)
+                page = labelled_page(row, where, path.parent, pages)
+                examples.append(example if page is None else _with_page(example, page, skipped))
             elif row.get("kind") != "result":
                 continue
             elif "url" not in row:
@@ -61,8 +69,9 @@ def read_examples(
 def _rows(path: Path, skipped: Counter[str]) -> Iterator[tuple[str, dict[str, Any]]]:
     for number, line in enumerate(_lines(path), start=1):
         where = f"{path}, line {number}"
-        if len(line) > MAX_LINE_LENGTH:
-            raise InputError(f"{where} is over the limit of {MAX_LINE_LENGTH:,} characters.")
+        limit = _MAX_PAGE_LINE_LENGTH if _HAS_HTML.search(line) else MAX_LINE_LENGTH
+        if len(line) > limit:
+            raise InputError(f"{where} is over the limit of {limit:,} characters.")
         if not line.strip():
             continue
         try:
@@ -83,7 +92,7 @@ def _rows(path: Path, skipped: Counter[str]) -> Iterator[tuple[str, dict[str, An
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            yield from iter(lambda: file.readline(MAX_LINE_LENGTH + 1), "")
+            yield from iter(lambda: file.readline(_MAX_PAGE_LINE_LENGTH + 1), "")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
@@ -101,6 +110,16 @@ def _example(row: dict[str, Any], where: str) -> Example:
         ),
         str(row["source"]) if row.get("source") else None,
     )
+
+
+def _with_page(example: Example, page: str | bytes, skipped: Counter[str]) -> Example:
+    assert example.result.address
+    try:
+        result = example.result.as_read(read_page(page, example.result.address))
+    except NotRead as error:
+        skipped[f"pages that could not be read ({error.status}), using their snippets"] += 1
+        result = example.result
+    return replace(example, result=result, is_page=True)
 
 
 def _tier(value: Any, what: str) -> Tier:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -11,6 +11,7 @@ from scipy.special import softmax
 from sift.admin.learning.fit import Sample, Weights, fit
 from sift.admin.learning.labelled import Example
 from sift.admin.learning.measures import Trial, calibration, measures, share, surest_share
+from sift.admin.learning.train_pages import FOLDS, check_enough, fold_of, train_pages
 from sift.errors import InputError
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import (
@@ -25,7 +26,6 @@ from sift.judges.embedded.model import (
 from sift.judges.presets.index import shipped_presets
 from sift.models.verdicts import BLOCKED_TIERS
 
-FOLDS = 5
 MIN_EXAMPLES = 50
 ANSWER_AT = 0.54
 _BLOCK_ACCURACY = 0.875
@@ -42,14 +42,47 @@ class Fold:
     held_out: list[Sample]
 
 
+class Trained(NamedTuple):
+    """The models' files, and their cross-validated figures with the shipped presets in front."""
+
+    snippet_model: bytes
+    page_model: bytes | None
+    report: dict[str, Any]
+
+
 def train(
     examples: Sequence[Example], hold_out: HoldOut, advance: Callable[[int], None]
-) -> tuple[bytes, dict[str, Any]]:
-    """The model's file, and its cross-validated figures with the shipped presets in front."""
+) -> Trained:
+    """Pages teach the snippet model only where there are too few snippets to fit it on."""
     samples = [Sample.of(example) for example in examples]
-    tiers = {example.tier for example in examples} - {"unknown"}
-    if sum(example.tier in tiers for example in examples) < MIN_EXAMPLES or len(tiers) < 2:
+    pages = [sample for sample in samples if sample.example.is_page]
+    snippets = [sample for sample in samples if not sample.example.is_page]
+    snippets = snippets if _are_enough(snippets) else samples
+    if not _are_enough(snippets):
         raise InputError(f"Training needs {MIN_EXAMPLES} or more results, of two tiers at least.")
+    if pages:
+        check_enough(pages)
+    data, report = _train_snippets(snippets, hold_out, advance)
+    if not pages:
+        return Trained(data, None, report)
+
+    def snippets_without(fold: int) -> LinearModel:
+        weights = fit([sample for sample in snippets if fold_of(sample) != fold] or snippets)
+        thresholds = Thresholds(**report["thresholds"])
+        return LinearModel(_file(weights, report["temperature"], thresholds, 0))
+
+    page_data, report["pages"] = train_pages(pages, snippets_without, advance)
+    return Trained(data, page_data, report)
+
+
+def _are_enough(samples: Sequence[Sample]) -> bool:
+    tiers = Counter(s.example.tier for s in samples if s.example.tier != "unknown")
+    return tiers.total() >= MIN_EXAMPLES and len(tiers) > 1
+
+
+def _train_snippets(
+    samples: Sequence[Sample], hold_out: HoldOut, advance: Callable[[int], None]
+) -> tuple[bytes, dict[str, Any]]:
     numbers = _fold_numbers(samples, hold_out)
     folds = []
     for fold in range(FOLDS):
@@ -93,11 +126,11 @@ def _fold_numbers(samples: Sequence[Sample], hold_out: HoldOut) -> list[int | No
     sizes = Counter(group for group in groups if group is not None)
     if len(sizes) < FOLDS:
         raise InputError(f"Holding out {hold_out} needs {FOLDS} or more of them; see --hold-out.")
-    loads, fold_of = [0] * FOLDS, {}
+    loads, number_of = [0] * FOLDS, {}
     for group, size in sizes.most_common():
-        fold_of[group] = loads.index(min(loads))
-        loads[fold_of[group]] += size
-    return [None if group is None else fold_of[group] for group in groups]
+        number_of[group] = loads.index(min(loads))
+        loads[number_of[group]] += size
+    return [None if group is None else number_of[group] for group in groups]
 
 
 def _temperature(folds: Sequence[Fold]) -> float:
@@ -141,7 +174,8 @@ def _trials(
         judge = EmbeddedJudge(LinearModel(_file(fold.weights, temperature, thresholds, 0)))
         decide = judge.decide_if_sure if cascade else judge.decide
         for example in (sample.example for sample in fold.held_out):
-            if decision := shipped_presets().decide(example.result) or decide(example.result):
+            snippet = replace(example.result, content=None)
+            if decision := shipped_presets().decide(snippet) or decide(snippet):
                 trials.append(Trial(example, decision))
     return trials
 

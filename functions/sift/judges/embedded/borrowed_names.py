@@ -38,7 +38,8 @@ def needs_the_llm(result: Result) -> bool:
     kind, headline = publisher_kind(result.address.host), _headline(result)
     text = f"{headline} {result.description[:500]}"
     return (
-        in_paid_section(result.address, FAMILIES.get(kind) == "a publisher")
+        bool(result.content and result.content.evidence.paid_mark)
+        or in_paid_section(result.address, FAMILIES.get(kind) == "a publisher")
         or wording.sells_parasite_goods(text)
         or wording.has_paid_label(text)
         or (

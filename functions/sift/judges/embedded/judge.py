@@ -1,25 +1,41 @@
 """The embedded judge: a prediction becomes a verdict, or an admission of doubt."""
 
+from typing import TYPE_CHECKING
+
 from sift.judges.embedded import borrowed_names
 from sift.judges.embedded.explain import deciding_features, reason_from
 from sift.judges.embedded.features import extract
 from sift.judges.embedded.model import LinearModel, Prediction
 from sift.models.results import Result
-from sift.models.verdicts import BLOCKED_TIERS, Decision, Signal, Verdict
+from sift.models.verdicts import BLOCKED_TIERS, Decision, Signal, Tier, Verdict
 from sift.parsing.urls import Address, is_institution
 from sift.publishers.kinds import publisher_kind
 from sift.publishers.places import places
 from sift.rules.axes import typical_verdict
+
+if TYPE_CHECKING:
+    from sift.judges.embedded.page_model import PageModel
 
 _MAX_CONFIDENCE = 0.99
 _SELLING_TIERS = (*BLOCKED_TIERS, "vendor_content_marketing", "vendor_primary")
 
 
 class EmbeddedJudge:
-    def __init__(self, model: LinearModel) -> None:
+    def __init__(self, model: LinearModel, pages: "PageModel | None" = None) -> None:
         self.model = model
+        self._pages = pages
+
+    @property
+    def pages(self) -> "PageModel":
+        """Imported and loaded with the first page, to keep it out of a search's cold start."""
+        from sift.judges.embedded.page_model import PageModel
+
+        self._pages = self._pages or PageModel.beside(self.model.path)
+        return self._pages
 
     def decide(self, result: Result) -> Decision:
+        if result.content:
+            return self._decide_page(result)
         prediction = self.model.predict(extract(result))
         evidence = deciding_features(prediction)
         verdict = self._verdict(result, prediction, reason_from([phrase for phrase, _ in evidence]))
@@ -36,27 +52,46 @@ class EmbeddedJudge:
         if borrowed_names.needs_the_llm(result):
             return None
         decision = self.decide(result)
-        sure = decision.verdict.confidence >= self.model.header.thresholds.settle
+        model = self.pages if result.content else self.model
+        sure = decision.verdict.confidence >= model.header.thresholds.settle
         return decision if sure and decision.verdict.tier != "unknown" else None
 
+    def _decide_page(self, result: Result) -> Decision:
+        from sift.judges.embedded.page_judge import judge_page
+
+        tier, probability, reason = judge_page(result, self.model, self.pages)
+        verdict = _in_its_place(result, tier, _confidence(probability), reason)
+        names = f"{self.model.name}, {self.pages.name}"
+        signal = Signal(origin="embedded", type="model", match=names, weight=verdict.confidence)
+        return Decision(verdict, "embedded", [signal])
+
     def _verdict(self, result: Result, prediction: Prediction, reason: str) -> Verdict:
-        assert result.address
         tier, thresholds = prediction.tier, self.model.header.thresholds
-        confidence = min(round(prediction.probability, 2), _MAX_CONFIDENCE)
+        confidence = _confidence(prediction.probability)
         if confidence < (thresholds.block if tier in BLOCKED_TIERS else thresholds.answer):
             return typical_verdict("unknown", confidence, f"Unsure: perhaps {tier}")
-        # A university's press releases are its news; a newspaper's are someone else's.
-        publisher = not is_institution(result.address.host)
-        if tier == "independent_editorial" and borrowed_names.in_paid_section(
-            result.address, publisher
-        ):
-            return typical_verdict("unknown", 0, "Unsure: outside the publisher's editorial pages")
-        axes: dict[str, object] = {}
-        if tier in _SELLING_TIERS and borrowed_names.is_mismatch(result):
-            axes["domain_content_mismatch"] = True
-        elif tier == "vendor_primary" and _is_documentation(result.address):
-            axes["commercial_intent"] = "low"
-        return typical_verdict(tier, confidence, reason, **axes)
+        return _in_its_place(result, tier, confidence, reason)
+
+
+def _confidence(probability: float) -> float:
+    return min(round(probability, 2), _MAX_CONFIDENCE)
+
+
+def _in_its_place(result: Result, tier: Tier, confidence: float, reason: str) -> Verdict:
+    """The verdict, given where on its host the page is."""
+    assert result.address
+    # A university's press releases are its news; a newspaper's are someone else's.
+    publisher = not is_institution(result.address.host)
+    if tier == "independent_editorial" and borrowed_names.in_paid_section(
+        result.address, publisher
+    ):
+        return typical_verdict("unknown", 0, "Unsure: outside the publisher's editorial pages")
+    axes: dict[str, object] = {}
+    if tier in _SELLING_TIERS and borrowed_names.is_mismatch(result):
+        axes["domain_content_mismatch"] = True
+    elif tier == "vendor_primary" and _is_documentation(result.address):
+        axes["commercial_intent"] = "low"
+    return typical_verdict(tier, confidence, reason, **axes)
 
 
 def _is_documentation(address: Address) -> bool:

@@ -54,13 +54,19 @@ def feature_hash(feature: str) -> int:
     return zlib.crc32(feature.encode())
 
 
-def pack(header: Header, hashes: Sequence[int], weights: bytes) -> bytes:
+def softmax(scores: Sequence[float]) -> list[float]:
+    odds = [math.exp(score - max(scores)) for score in scores]
+    return [each / sum(odds) for each in odds]
+
+
+def pack(header: Model, hashes: Sequence[int], weights: bytes) -> bytes:
     hashed = struct.pack(f"<{len(hashes)}I", *hashes)
     return header.model_dump_json().encode() + b"\n" + hashed + weights
 
 
 class LinearModel:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, path: Path = SHIPPED_MODEL) -> None:
+        self.path = path
         line, _, body = data.partition(b"\n")
         self.header = Header.model_validate_json(line)
         self.name = f"embedded-{hashlib.sha256(data).hexdigest()[:8]}"
@@ -73,8 +79,9 @@ class LinearModel:
 
     @classmethod
     def load(cls, path: Path | None = None) -> "LinearModel":
+        path = path or SHIPPED_MODEL
         try:
-            return cls((path or SHIPPED_MODEL).read_bytes())
+            return cls(path.read_bytes(), path)
         except OSError as error:
             raise ConfigError(f"SIFT_EMBEDDED_MODEL cannot be read: {error.strerror}.") from error
         except ValueError as error:
@@ -84,13 +91,8 @@ class LinearModel:
             ) from error
 
     def predict(self, features: Features) -> Prediction:
-        pulls = {
-            feature: [scale * self.header.step * weight for weight in weights]
-            for group, scale in zip(features, group_scales(features), strict=True)
-            for feature in group
-            if (weights := self._weights_of(feature))
-        }
-        scores = [sum(column) for column in zip(self.header.bias, *pulls.values(), strict=True)]
+        pulls = self._pulls(features)
+        scores = self._scores(pulls)
         top = max(scores)
         best = scores.index(top)
         return Prediction(
@@ -98,6 +100,21 @@ class LinearModel:
             1 / sum(math.exp(score - top) for score in scores),
             {feature: by_tier[best] for feature, by_tier in pulls.items()},
         )
+
+    def chances(self, features: Features) -> list[float]:
+        """A probability for each of LEARNED_TIERS."""
+        return softmax(self._scores(self._pulls(features)))
+
+    def _pulls(self, features: Features) -> dict[str, list[float]]:
+        return {
+            feature: [scale * self.header.step * weight for weight in weights]
+            for group, scale in zip(features, group_scales(features), strict=True)
+            for feature in group
+            if (weights := self._weights_of(feature))
+        }
+
+    def _scores(self, pulls: dict[str, list[float]]) -> list[float]:
+        return [sum(column) for column in zip(self.header.bias, *pulls.values(), strict=True)]
 
     def _weights_of(self, feature: str) -> Sequence[int]:
         """One weight for each tier, or none for a feature that the model has not seen."""

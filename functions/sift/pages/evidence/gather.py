@@ -9,7 +9,7 @@ from sift.pages.evidence import notices, software
 from sift.pages.evidence.links import read_links
 from sift.pages.evidence.metadata import Metadata
 from sift.pages.evidence.paid import sponsorship
-from sift.pages.evidence.text import page_text, short_text
+from sift.pages.evidence.text import page_text, short_text, with_texts
 from sift.parsing.urls import Address
 from sift.publishers import wording
 
@@ -23,7 +23,7 @@ _BYLINE = "[rel=author], [itemprop=author], .byline, .author"
 def gather_evidence(tree: LexborHTMLParser, address: Address) -> Evidence:
     """Takes the whole page with its hidden parts removed, and leaves the tree unchanged."""
     text, metadata, links = page_text(tree), Metadata.of(tree), read_links(tree, address)
-    headings = [short_text(node) for node in tree.css("h2, h3, h4")[:_MAX_HEADINGS]]
+    headings = [words for _, words in with_texts(tree.css("h2, h3, h4")[:_MAX_HEADINGS])]
     headline = " ".join(short_text(tree.css_first(tag)) for tag in ("title", "h1"))
     name = _site_name(address)
     ranks = wording.ranks_products(headline)

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
+from sift.pages.evidence.text import with_texts
 from sift.parsing.urls import Address
 
 _MAX_LINKS = 1200
 _URL = re.compile(r"(?:(?:https?:)?//([^/?#]*))?([^?#]*)")
 _NETWORK = re.compile(
-    r"(^|\.)(amzn\.to|amzlink\.to|(sjv|pxf)\.io|(anrdoezrs|dpbolvw|7eer|evyy|ojrq|emjcd)\.net"
+    r"(^|\.)(amzn\.to|amzlink\.to|(sjv|pxf)\.io|(anrdoezrs|dpbolvw|7eer|evyy|ojrq|emjcd|zdbb)\.net"
     r"|(jdoqocy|kqzyfj|tkqlhce|skimresources|redirectingat|awin1|shareasale|linksynergy"
     r"|avantlink|pntra[cs]?|pntrs|gopjn|pjtra|pjatr|tradedoubler|webgains|partnerlinks"
-    r"|viglink|flexlinkspro|go2cloud|valuecommerce|afi-b|clickbank|linkby|anrdoezrs)\.(com|io|org)"
+    r"|viglink|flexlinkspro|go2cloud|valuecommerce|afi-b|clickbank|linkby)\.(com|io|org)"
     r"|cna\.st|zdcs\.link|rstyle\.me|geni\.us|shrsl\.com|prf\.hn|howl\.(me|link)|shop-links\.co"
     r"|sovrn\.co|fave\.co|tidd\.ly|grsm\.io|shopstyle\.it|liketk\.it|go\.shopmy\.us|tp\.(media|st)"
     r"|hop\.clickbank\.net|px\.a8\.net|af\.moshimo\.com|afl\.rakuten\.co\.jp|h\.accesstrade\.net"
@@ -27,7 +28,7 @@ _AMAZON_TAG = re.compile(r"[?&;]tag=")
 _REDIRECTOR = re.compile(
     r"/(go|goto|out|recommends?|refer|visit|aff|link|links|redirect|click|get|deal|offer)[/.]"
 )
-_REFERRAL = re.compile(r"[?&](ref|via|referr?al\w*|partner\w*|sub_?id\d?|clickid|aid|pid)=")
+_REFERRAL = re.compile(r"[?&](referr?al\w*|partner_?(id)?|sub_?id\d?|clickid)=")
 _FOLDER = re.compile(r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/)?([a-z][a-z-]{1,23})(?:[/.]|$)")
 # A kind of page, by the name of its path or the text of a link to it.
 _SITE_PAGES = {
@@ -66,10 +67,9 @@ def read_links(tree: LexborHTMLParser, address: Address) -> Links:
     nodes = tree.css("a[href]")
     if len(nodes) > _MAX_LINKS:
         del nodes[_MAX_LINKS - 200 : -200]  # the footer says much about a site
-    for node in nodes:
+    for node, label in with_texts(nodes):
         url = (node.attrs.get("href") or "")[:600].strip().lower()
         rel = node.attrs.get("rel") or ""
-        label = node.text()[:200].strip().lower()
         host, path = _host_and_path(url)
         if len(label) < 30:
             labels.add(label)
@@ -104,5 +104,5 @@ def _add_outward(links: Links, url: str, host: str, rel: str) -> None:
         links.affiliate.add(url)
     elif "sponsored" in rel:
         links.sponsored.add(url)
-    elif _REFERRAL.search(url):
+    elif _REFERRAL.search(url) or ("nofollow" in rel and "utm_medium=" in url):
         links.referral.add(url)

@@ -5,8 +5,9 @@ import re
 from sift.pages.evidence.text import says
 
 _KEYWORDS = (
-    "commis affili compensat qualifying referral advertis provision comisi comiss prowizj"
-).split()
+    *"commis affili compensat qualifying referral advertis provision comisi comiss prowizj".split(),
+    "pay us",
+)
 _OTHER_SCRIPTS = "アフィリエイト アソシエイト プロモーション 佣金 수수료 комисси".split()
 # Each is about the publisher itself, so that an article on affiliate marketing does not match.
 _NOTICE = re.compile(
@@ -20,6 +21,8 @@ _NOTICE = re.compile(
     r"|earns? (\w+ ){0,3}from qualifying purchases|\b(our|my) affiliate (links|partnerships)"
     r"|participa\w+ in (the amazon|various affiliate)|has affiliate partnerships"
     r"|advertis(er|ing) disclosure|(companies|partners) (that|who|which) compensate us"
+    r"|(vendors|companies|partners|providers|advertisers|brands) (may )?pay us"
+    r"|(is|are) an? (independent, )?advertising.supported (site|publisher|comparison)"
     r"|compensation (may|can) (impact|influence|affect)"
     r"|(erhalten wir|wir erhalten|erhalte ich|ich erhalte|bekommen? (wir|ich))[^.]{0,80}provision"
     r"|(enthält|sind|sogenannte|sog\.) (\w+ )?(affiliate|provisions).?links"

@@ -12,7 +12,7 @@ from typing import Literal
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sift.pages.evidence.metadata import Metadata
-from sift.pages.evidence.text import says, short_text
+from sift.pages.evidence.text import says, short_text, with_texts
 from sift.parsing.urls import Address
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
 
@@ -47,6 +47,7 @@ _ELSEWHERE = re.compile(
 _SECTION_TAGS = ("article:section", "parsely-section", "article:content_type", "content-type")
 _NEIGHBOURS = {"prev": 3, "next": 8}  # how many texts on each side of the headline to look at
 _MAX_STEPS = 300
+_MAX_DEPTH = 12
 
 
 def sponsorship(
@@ -94,7 +95,8 @@ def _sentences(tree: LexborHTMLParser, text: str) -> Iterator[str]:
     if not says(text, _SENTENCE_KEYWORDS, _SENTENCE):
         return
     headline = tree.css_first("article h1, main h1") or tree.css_first("h1") or tree.body
-    found = ((node, _SENTENCE.match(short_text(node))) for node in tree.css("p, em, small")[:400])
+    paragraphs = with_texts(tree.css("p, em, small")[:400])
+    found = ((node, _SENTENCE.match(" ".join(words.split()))) for node, words in paragraphs)
     for node, sentence in itertools.islice((pair for pair in found if pair[1]), 5):
         if headline and sentence and _belongs_with(headline, node):
             yield sentence[0]
@@ -120,7 +122,7 @@ def _belongs_with(headline: LexborNode, node: LexborNode) -> bool:
     shared = {ancestor.mem_id for ancestor in _ancestry(headline)}
     own = list(itertools.takewhile(lambda a: a.mem_id not in shared, _ancestry(node)))
     boxes = [box for box in own if box.is_element_node]
-    return not any(map(_is_elsewhere, boxes))
+    return len(boxes) <= _MAX_DEPTH and not any(map(_is_elsewhere, boxes))
 
 
 def _ancestry(node: LexborNode | None) -> Iterator[LexborNode]:

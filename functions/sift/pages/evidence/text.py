@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _MAX_CHARACTERS = 300_000
+_MAX_NODE_CHARACTERS = 500_000
 _MAX_HITS = 60
 
 
@@ -29,6 +30,16 @@ def page_text(tree: LexborHTMLParser) -> str:
 
 def short_text(node: LexborNode | None) -> str:
     return " ".join(node.text(separator=" ")[:2000].split()).lower()[:300] if node else ""
+
+
+def with_texts(nodes: Iterable[LexborNode]) -> Iterator[tuple[LexborNode, str]]:
+    """Stops after so much text, since nested nodes could each hold the whole page."""
+    left = _MAX_NODE_CHARACTERS
+    for node in nodes:
+        text = node.text()
+        yield node, text[:300].strip().lower()
+        if (left := left - len(text)) < 0:
+            return
 
 
 def says(text: str, keywords: Iterable[str], pattern: re.Pattern[str]) -> bool:
