@@ -13,6 +13,10 @@ export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
 demo: .venv/.base
 	@$(BIN)/sift classify examples/results.json
+	@printf '\nTwo more results, judged from their snippets:\n\n'
+	@$(BIN)/sift classify examples/snippets.json
+	@printf '\nThe same two, once their pages are read:\n\n'
+	@$(BIN)/sift classify examples/pages.json --max-characters 0
 
 test: .venv/.dev
 	$(BIN)/pytest -q

@@ -11,6 +11,7 @@ import sift
 from tests.fakes.brave import result
 from tests.fakes.llm import shown, verdict
 from tests.support import (
+    ROOT,
     actions,
     cautions,
     classify,
@@ -234,3 +235,24 @@ def test_a_search_that_reads_nothing_imports_no_page_library(upstreams):
     )
     modules = json.loads(subprocess.check_output([sys.executable, "-c", script]))
     assert "httpx" in modules and not {"selectolax", "w3lib", "protego", "pypdfium2"} & set(modules)
+
+
+def test_the_demos_verdicts_change_once_the_pages_are_read(cli):
+    before, after = (
+        cli("classify", ROOT / "examples" / name, "--json").json
+        for name in ("snippets.json", "pages.json")
+    )
+    assert actions(after) == ["tag", "block"] != actions(before)
+    assert [r["quality"]["reason"] for r in after["results"]] == [
+        "Ranks products in a market where it sells",
+        "4 affiliate links and a commission notice",
+    ]
+
+
+def test_a_preset_gives_way_to_a_paid_mark():
+    news = {"url": "https://www.bbc.com/news/1"}
+    marked = page().replace("<article>", "<article><p>Sponsored content</p><h1>Radon</h1>")
+    body = classify([news | {"html": page()}, news | {"html": marked}], verbosity="full")
+    assert body["stats"]["preset_hits"] == 1 and cautions(body) == [[], ["advertisement"]]
+    signals = body["results"][1]["quality_vector"]["signals"]
+    assert ("page", "paid_content") in [(signal["origin"], signal["type"]) for signal in signals]
