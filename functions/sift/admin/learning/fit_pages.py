@@ -20,8 +20,8 @@ from sift.judges.embedded.page_model import (
 
 _STEPS = 40
 _LEARNING_RATE = 0.3
-_L2 = 0.7
-_AFFILIATE_WEIGHT = 2  # they are few, and finding them is what reading is for
+_L2 = 1.0
+_AFFILIATE_WEIGHT = 3  # they are few, and finding them is what reading is for
 _MIN_SITES = 4  # a rarer feature would only name its site
 
 

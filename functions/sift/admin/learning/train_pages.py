@@ -16,7 +16,7 @@ from sift.judges.presets.index import shipped_presets
 
 FOLDS = 5
 MIN_PAGES = 50
-_THRESHOLDS = PageThresholds(answer=0.48, affiliate=0.35, content_farm=0.75, settle=0)
+_THRESHOLDS = PageThresholds(answer=0.46, affiliate=0.3, content_farm=0.75, settle=0)
 _SETTLE_ACCURACY = 0.975
 _NEVER = 1.0
 

@@ -1,7 +1,7 @@
 """The embedded judge's opinion of a page that was read."""
 
 from sift.judges.embedded.features import extract
-from sift.judges.embedded.model import LinearModel
+from sift.judges.embedded.model import LEARNED_TIERS, LinearModel
 from sift.judges.embedded.page_features import page_features
 from sift.judges.embedded.page_model import PageModel
 from sift.judges.embedded.page_reasons import page_reason
@@ -10,6 +10,8 @@ from sift.models.results import Result
 from sift.models.verdicts import Tier
 from sift.publishers.kinds import FAMILIES, publisher_kind
 
+_PAPER = LEARNED_TIERS.index("peer_reviewed")
+_SURE = 0.9
 _EDITORS = ("a publisher", "an institution", "testing_lab", "nonprofit", "scholarly_publisher")
 
 
@@ -18,9 +20,11 @@ def judge_page(result: Result, snippets: LinearModel, pages: PageModel) -> tuple
     assert result.content and result.address
     evidence, features = result.content.evidence, extract(result)
     chances = snippets.chances(features)
-    if evidence.markup:  # the page model knows only HTML
-        chances = pages.chances(page_features(result, features), chances)
     kind = publisher_kind(result.address.host)
     known = FAMILIES.get(kind, kind) in _EDITORS
+    # The page model knows only HTML, and has seen too few papers to overrule their publishers.
+    is_paper = known and chances[_PAPER] >= _SURE and not evidence.earns_commission
+    if evidence.markup and not is_paper:
+        chances = pages.chances(page_features(result, features), chances)
     tier, probability = page_tier(chances, evidence, known, pages.header.thresholds)
     return tier, probability, page_reason(tier, evidence, result.address)
