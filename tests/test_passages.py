@@ -25,6 +25,7 @@ def best(html, query, limit):
             "Descaling a kettle takes vinegar.",
             "descale kettles",
         ),
+        ("The C# compiler has {} flags.", "The C++ compiler has many.", "C++ compiler"),
         ("Le port abrite {} bateaux en hiver.", "Le détartrage se fait au vinaigre.", "DETARTRAGE"),
         ("港口在冬天停着{}艘渔船，游客很少。", "水壶里的水垢可以用白醋去除。", "如何去除水垢"),
         (

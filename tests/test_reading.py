@@ -172,6 +172,15 @@ def test_a_redirect_to_another_site_is_judged_as_that_site(llm, site):
     assert (body["results"][0]["url"], body["results"][0]["page"]["final_url"]) == (link, B)
 
 
+@pytest.mark.parametrize(
+    ("host", "tier"), [("affiliate", "affiliate"), ("consent", "independent_editorial")]
+)
+def test_so_is_one_that_ends_at_a_wall_unless_that_is_a_consent_page(llm, site, host, tier):
+    link, wall = "http://www.bbc.com/news/1", f"http://{host}.c.example/"
+    site.pages.update({link: (302, b"", {"Location": wall}), wall: (403, b"", {})})
+    assert tiers(read([link])) == [tier]
+
+
 def test_a_page_cannot_make_sift_vouch_for_it(llm, site):
     site.pages[paper := "http://peer_reviewed.c.example/"] = page()
     body = read([paper, paper])
@@ -197,10 +206,13 @@ def test_a_callers_html_cannot_poison_a_real_page(llm, site):
     assert tiers(read([A])) == tiers(classify([{"url": A, "html": page()}])) == ["affiliate"]
 
 
-@pytest.mark.parametrize("judge", ["llm", "embedded"])
-def test_page_text_is_never_stored_or_logged(llm, site, env, log_file, logs, judge):
+@pytest.mark.parametrize(
+    ("judge", "quoted"), [("llm", "page_excerpt"), ("llm", "title"), ("embedded", "")]
+)
+def test_page_text_is_never_stored_or_logged(llm, site, env, log_file, logs, judge, quoted):
+    site.pages[A] = page(title="Zanzibar merger memo")
     env(SIFT_JUDGE=judge)
-    llm.llm.judge = lambda seen: verdict("ugc", reason=f"Says {seen['page_excerpt'][:60]}")
+    llm.llm.judge = lambda seen: verdict("ugc", reason=f"Says {seen[quoted][:60]}")
     read([A]), classify([{"url": B, "html": page()}])
     stored = b"".join(path.read_bytes() for path in log_file.parent.iterdir())
     assert b"zanzibar" not in stored.lower() and "zanzibar" not in str(logs()).lower()

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,9 @@ from sift.pages.reader import PageReader
 from sift.parsing.urls import parse_url
 from sift.rules.passages import page_text
 from sift.transport.deadline import Deadline, Task, Workers
+
+# A redirect to such a page on another site says nothing about whose page lies behind it.
+_SIGN_IN = re.compile(r"^(consent|guce|accounts?|login|auth|idp|sso)\.")
 
 log = logging.getLogger(__name__)
 
@@ -81,10 +85,11 @@ def _if_elsewhere(url: str | None, result: Result) -> str | None:
 
 def _subject(given: Result, page: Page) -> Result:
     """A page is judged where it turned out to be. One that was not read keeps its snippet."""
-    if page.content is None:
-        return given
     final = read_result(page.final_url or given.url)
-    assert given.address and final.address
+    if not (given.address and final.address):
+        return given
+    moved = replace(given, url=final.url, address=final.address)
     same_site = given.address.site == final.address.site
-    moved = replace(given, url=final.url, address=final.address) if same_site else final
-    return moved.as_read(page.content)
+    if page.content:
+        return (moved if same_site else final).as_read(page.content)
+    return given if same_site or _SIGN_IN.search(final.address.canonical) else moved

@@ -12,6 +12,10 @@ from sift.parsing.words import terms
 _LONGEST_PASSAGE = 700
 # An answer often follows the passage that names its subject, and sometimes comes before it.
 _FROM_PREVIOUS, _FROM_NEXT = 0.25, 0.1
+# Rare on a page, and so weighty, but they pick out the question where the answer is wanted.
+_QUESTION_TERMS = frozenset(
+    terms("how what why when where which who much many do does is are can should a an the to i my")
+)
 
 
 def page_text(text: str, wanted: TextWanted) -> tuple[str, int | None]:
@@ -30,7 +34,7 @@ def page_text(text: str, wanted: TextWanted) -> tuple[str, int | None]:
         for i in range(1, len(own) - 1)
     ]
     if not any(scores):
-        return text[: cut_point(text, 0, wanted.limit)].rstrip(), None
+        return page_text(text, wanted._replace(query=None))
     matching = {index: score for index, score in enumerate(scores) if score}
     return _fill([passage.text for passage in passages], matching, wanted.limit), None
 
@@ -62,6 +66,7 @@ def _scores(passages: Sequence[str], query: str) -> list[float]:
     mean_length = sum(count.total() for count in counts) / (len(counts) or 1) or 1
     rarity = {
         term: math.log(1 + len(counts) / (0.5 + sum(term in count for count in counts)))
+        * (0.1 if term in _QUESTION_TERMS else 1)
         for term in dict.fromkeys(terms(query))
     }
 

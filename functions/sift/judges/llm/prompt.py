@@ -99,9 +99,12 @@ def _excerpt(content: Content) -> str:
 
 def without_quotation(verdict: Verdict, result: Result) -> Verdict:
     """A reason is cached and logged, and a page's text never may be."""
-    if not result.content or not quotes(verdict.reason, _excerpt(result.content), 24):
+    if not (content := result.content):
         return verdict
-    seen = [observation.phrase for observation in result.content.evidence.observations()]
+    shown = (content.title, content.description, _excerpt(content))
+    if not any(quotes(verdict.reason, text, 24) for text in shown):
+        return verdict
+    seen = [observation.phrase for observation in content.evidence.observations()]
     reason = one_line(seen[0], MAX_REASON_LENGTH) if seen else "Judged from the page's text"
     return verdict.model_copy(update={"reason": reason})
 
