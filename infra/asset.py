@@ -9,6 +9,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from infra.config import OWN_MODEL, OWN_PROMPT, Config
+from sift.judges.embedded.page_model import page_model_path
 
 PYTHON_VERSION = "3.13"
 ROOT = Path(__file__).parent.parent
@@ -36,6 +37,8 @@ def build_asset(config: Config) -> Path:
     for name, source in ((OWN_MODEL, config.embedded_model), (OWN_PROMPT, config.llm_prompt)):
         if source:
             shutil.copyfile(source, package / name)
+    if config.embedded_model and (pages := page_model_path(config.embedded_model)).exists():
+        shutil.copyfile(pages, page_model_path(package / OWN_MODEL))
     _compile(folder)
     return folder
 

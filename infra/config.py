@@ -1,8 +1,7 @@
 """The deployment's settings, from CDK context: `cdk deploy -c name=value`, or cdk.json."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from constructs import Construct
 from pydantic import BaseModel, BeforeValidator, Field, FilePath, ValidationError, model_validator
 
 from sift.errors import ConfigError
@@ -17,6 +16,9 @@ from sift.settings import (
     load_settings,
 )
 
+if TYPE_CHECKING:
+    from constructs import Construct  # importing it starts Node
+
 Architecture = Literal["arm64", "x86_64"]
 
 # What an operator's own files are called inside the asset.
@@ -26,7 +28,10 @@ OWN_PROMPT = "own-prompt.txt"
 
 class Config(BaseModel):
     stack_name: str = Field("Sift", pattern=r"^[A-Za-z][A-Za-z0-9-]{0,60}$")
-    architecture: Architecture = "arm64"
+    architecture: if TYPE_CHECKING:
+    from constructs import Construct  # importing it starts Node
+
+Architecture = "arm64"
     memory_mb: int = Field(1024, ge=256, le=10240)
     reserved_concurrency: int | None = Field(None, ge=1)
 
@@ -91,7 +96,7 @@ class Config(BaseModel):
         return dict.fromkeys(VARIABLE_NAMES, "") | given
 
     @classmethod
-    def from_context(cls, scope: Construct) -> Self:
+    def from_context(cls, scope: "Construct") -> Self:
         given = {name: scope.node.try_get_context(name) for name in cls.model_fields}
         try:
             config = cls.model_validate({k: v for k, v in given.items() if v not in (None, "")})

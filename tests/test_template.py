@@ -5,9 +5,11 @@ import subprocess
 import sys
 from functools import reduce
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from infra.config import Config
 from sift.admin.reports.catalog import saved_queries
 from sift.api.routes import METHODS
 from sift.api.telemetry import NAMESPACE
@@ -184,22 +186,30 @@ def test_each_alarm_watches_a_metric_that_the_handler_emits(stack, upstreams, ca
         ({"SIFT_LLM_CONCURRENCY": "500"}, "SIFT_LLM_CONCURRENCY should be"),
     ],
 )
-def test_a_bad_variable_stops_the_deployment(tmp_path, capfd, variables, words):
-    require("node")
-    with pytest.raises(subprocess.CalledProcessError):
-        synthesize(tmp_path, environment=variables)
-    assert words in capfd.readouterr().err
+def test_a_bad_variable_stops_the_deployment(variables, words):
+    app = SimpleNamespace(node=SimpleNamespace(try_get_context={"environment": variables}.get))
+    with pytest.raises(SystemExit, match=words):
+        Config.from_context(app)
 
 
 def test_context_settings_reach_the_stack(tmp_path):
     require("node")
     (prompt := tmp_path / "prompt.txt").write_text("Judge it.")
     own = {"model": "eu.amazon.nova-lite-v1:0", "llm_prompt": str(prompt), "monthly_quota": "7"}
+    for name in ("mine.bin", "mine.pages.bin"):
+        (tmp_path / name).write_text(name)
+    own |= {
+        "embedded_model": str(tmp_path / "mine.bin"),
+        "engines": "tavily, brave",
+        "pages": "off",
+    }
     template = synthesize(tmp_path / "out", architecture="arm64", observations="on", **own)
     variables = template.variables()
     assert template.function("api.handler")["Architectures"] == ["arm64"]
     assert list(template.asset.glob("pydantic_core/*aarch64*.so"))
     assert (template.asset / variables["SIFT_LLM_PROMPT"].removeprefix("/var/task/")).exists()
     assert (variables["SIFT_OBSERVATIONS"], variables["SIFT_LLM_MODEL"]) == ("on", own["model"])
+    assert (template.asset / "sift" / "own-model.pages.bin").read_text() == "mine.pages.bin"
+    assert (variables["SIFT_ENGINES"], variables["SIFT_PAGES"]) == ("tavily,brave", "off")
     assert template.one("ApiGateway::UsagePlan")["Quota"]["Limit"] == 7
     assert "foundation-model/amazon.nova-lite-v1:0" in json.dumps(template.grants("api.handler"))
