@@ -28,10 +28,7 @@ OWN_PROMPT = "own-prompt.txt"
 
 class Config(BaseModel):
     stack_name: str = Field("Sift", pattern=r"^[A-Za-z][A-Za-z0-9-]{0,60}$")
-    architecture: if TYPE_CHECKING:
-    from constructs import Construct  # importing it starts Node
-
-Architecture = "arm64"
+    architecture: Architecture = "arm64"
     memory_mb: int = Field(1024, ge=256, le=10240)
     reserved_concurrency: int | None = Field(None, ge=1)
 
