@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -97,6 +98,11 @@ def test_a_thread_keeps_its_replies_even_in_noscript():
         "<template><p>{}</p></template>",
         "<style>@media print{{p{{color:red}}}} .a,.b{{display:none}}</style><p class='c b'>{}</p>",
         "<style>p#z {{ opacity: 0 }}</style><p id=z>{}</p>",
+        "<div class=tab style='display:none;font-size:0'>{}</div>",
+        "<div class=tab hidden style='position:absolute;left:-9999px'>{}</div>",
+        "<div class=tab style='display:none'><p style='font-size:0'>{}</p></div>",
+        "<div class=faq><div style='opacity:0'>{}</div></div>",
+        "<style>.a{{left:-9999px}}.tab{{display:none}}</style><div class='tab a'>{}</div>",
     ],
 )
 def test_hidden_text_is_set_apart(hidden):
@@ -180,7 +186,7 @@ def test_an_honest_page_is_not_a_wall(html):
     [
         ("<meta charset=shift_jis><p>パン。".encode("shift_jis"), "text/html", "パン。"),
         ("<p>Хлеб".encode("koi8-r"), "text/html; charset=koi8-r", "Хлеб"),
-        ("<p>Café".encode("cp1252"), "text/html", "Café"),
+        ("<p>Café au lait".encode("cp1252"), "text/html", "Café au lait"),
         ("<html><p>Café", "", "Café"),
         ("# A\r\n\r\n  <b>\x1b[0m", "text/markdown", "# A\n\n  <b>"),
         ('{"a": 1}', "application/ld+json", '{"a": 1}'),
@@ -200,7 +206,11 @@ COSTLY = {
     "ignored end tags": "<span><div></span>" * 50_000,
     "formatting": "<p>" + "".join(f"<b id={n}>" for n in range(2000)) + "<p>x" * 2000,
     "a long link": f"<p><a href='{'x' * 500_000}'>" + "<p>x" * 4000,
+    "a long link with tags in it": f'<p><a href="{"x<" * 4000}{"x" * 500_000}">' + "<p>x" * 4000,
     "attributes": "<p " + " ".join(f"a{n}='>'" for n in range(50_000)) + ">",
+    "names": "".join(f"<p {' '.join(f'a{n}-{m}' for m in range(12))}>" for n in range(8000)),
+    "a link's attributes": f"<p><a {' '.join(f'a{n}' for n in range(200))}>" + "<p>x" * 9000,
+    "options": "<select>" + "<option selected>x" * 6000,
     "elements": "<p>x" * 1_000_000,
     "bytes": "x" * 6_000_000,
 }
@@ -220,6 +230,28 @@ def test_long_pages_are_cut_and_can_be_read_at_once():
     html = f"<p>{'rye ' * 1000}</p>" * 300
     with ThreadPoolExecutor(3) as pool:
         assert all(999_990 < len(c.text) <= 1_000_000 for c in pool.map(read, [html] * 3))
+
+
+@pytest.mark.parametrize("slow", ["<p>Rye" * 60_000, "rye " * 600_000], ids=["tags", "bytes"])
+def test_an_ordinary_large_page_does_not_wait_for_a_huge_one(slow):
+    started, finish = threading.Event(), threading.Event()
+
+    class Stalling(io.BytesIO):
+        def read(self, size=-1):
+            if size < 0:  # the page's turn has come
+                started.set()
+                finish.wait(30)
+            return super().read(size)
+
+    url = "https://bread.example/"
+    download = Download(url, "text/html", Stalling(slow.encode()))
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(extract, download, parse_url(url), Deadline.after(30))
+        try:
+            assert started.wait(10)
+            assert read(f"<p>{'rye ' * 60}</p>" * 6000, seconds=10).text
+        finally:
+            finish.set()
 
 
 def test_a_page_is_given_up_at_the_deadline():

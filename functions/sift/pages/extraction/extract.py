@@ -26,8 +26,6 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _PLAIN_TYPE = re.compile(r"text/(?:plain|(?:x-)?markdown|csv|tab-sep.*)|[\w/.-]+[/+]json")
 _UNNAMED_TYPES = ("", "application/octet-stream", "binary/octet-stream", "application/download")
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)", re.I)
-_LARGE = 1_000_000  # bytes or characters
-_MANY_TAGS = 10_000
 
 
 def extract(download: Download, address: Address, deadline: Deadline) -> Content:
@@ -38,20 +36,25 @@ def extract(download: Download, address: Address, deadline: Deadline) -> Content
     if kind == "pdf":
         return read_pdf(download.body, deadline)
     # A large page is decoded only in its turn, so that it waits outside memory.
-    if size > _LARGE and kind == "plain":
-        return in_turn(lambda: read_plain(_decode(download)), deadline)
-    if size > _LARGE:
-        return in_turn(lambda: _read_html(_decode(download), address, deadline), deadline)
-    text = _decode(download)
-    return read_plain(text) if kind == "plain" else extract_html(text, address, deadline)
+    if kind == "plain":
+        return in_turn(lambda: read_plain(_decode(download)), size, 0, deadline)
+    tags = _count_tags(download)
+    return in_turn(lambda: _read_html(_decode(download), address, deadline), size, tags, deadline)
 
 
 def extract_html(html: str, address: Address, deadline: Deadline) -> Content:
     if len(html) > MAX_HTML_BYTES:
         raise NotRead("too_large")
-    if len(html) > _LARGE or html.count("<") > _MANY_TAGS:
-        return in_turn(lambda: _read_html(html, address, deadline), deadline)
-    return _read_html(html, address, deadline)
+    return in_turn(
+        lambda: _read_html(html, address, deadline), len(html), html.count("<"), deadline
+    )
+
+
+def _count_tags(download: Download) -> int:
+    """Leaves the body at its start."""
+    count = sum(piece.count(b"<") for piece in iter(lambda: download.body.read(2**16), b""))
+    download.body.seek(0)
+    return count
 
 
 def _format(download: Download) -> str:
@@ -74,15 +77,10 @@ def _format(download: Download) -> str:
 
 
 def _decode(download: Download) -> str:
-    body = download.body.read()
     try:
-        encoding, text = html_to_unicode(download.content_type, body)
+        return html_to_unicode(download.content_type, download.body.read())[1]
     except (LookupError, ValueError):  # a charset that names one of Python's other codecs
         raise NotRead("unsupported") from None
-    wrong = text.count("\ufffd") if encoding in ("utf8", "utf-8") else 0
-    if wrong and 2 * wrong > len(text) - len(text.encode("ascii", "ignore")):
-        return html_to_unicode("text/html; charset=cp1252", body)[1]  # as a browser would guess
-    return text
 
 
 def _close_empty_tags(html: str) -> str:

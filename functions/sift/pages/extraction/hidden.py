@@ -6,36 +6,40 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sift.pages.extraction.limits import MAX_HIDDEN_LENGTH, check_time
-from sift.pages.extraction.styles import Sheet, hides, is_only_font_size
+from sift.pages.extraction.styles import Sheet, hides, is_only
 from sift.parsing.text import one_line
 from sift.transport.deadline import Deadline
 
-_NEVER_HIDDEN = {"html", "head", "body", "script", "style", "meta", "link", "title"}
+_NEVER_HIDDEN = {"html", "head", "body", "script", "meta", "link", "title"}
 # A click opens these. `S:1` is how React names a part that it streams and then moves into place.
 _OPENS = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content)|accordi|collaps|faq|read-?more|spoiler"
     r"|until-found|\bs:\d"
 )
 _NAMING = ("class", "id", "role", "hidden", "aria-labelledby", "data-slot")
-_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.S)
 _TAG = re.compile(r"<[^<>]*>")
 _MAX_CSS_LENGTH = 1_000_000
+_Hidden = tuple[LexborNode, str]  # with the style that hides it, unless an attribute does
 
 
 def drop_hidden(tree: LexborHTMLParser, html: str, deadline: Deadline) -> str:
-    """Returns the text that was dropped."""
+    """Returns the text that was dropped. The style sheets go too."""
     dropped = []
-    for node in _hidden_nodes(tree, deadline):
+    for node, style in _hidden_nodes(tree, deadline):
         if node.parent is None or node.tag in _NEVER_HIDDEN:  # it went with an ancestor
             continue
         check_time(deadline)
-        if node.first_child is None or not (_opens(node) or _awaits_script(node, tree)):
-            node.strip_tags(["style", "script"])
+        if node.first_child is None or not (_opens(node, style) or _awaits_script(node, tree)):
+            node.strip_tags(["script"])
             dropped.append(node.text(separator=" "))
             node.decompose()
     dropped += [_TAG.sub(" ", node.html or "") for node in tree.tags("template")]
-    dropped += [_TAG.sub(" ", comment) for comment in _COMMENT.findall(html)]
+    dropped += [_TAG.sub(" ", comment) for comment in _comments(html)]
     return _join(dropped)
+
+
+def _comments(html: str) -> Iterator[str]:
+    return (part.partition("<!--")[2] for part in html.split("-->"))
 
 
 def _join(pieces: list[str]) -> str:
@@ -47,13 +51,14 @@ def _join(pieces: list[str]) -> str:
     return "\n".join(one_line(line, MAX_HIDDEN_LENGTH) for line in kept.split("\n"))
 
 
-def _hidden_nodes(tree: LexborHTMLParser, deadline: Deadline) -> Iterator[LexborNode]:
+def _hidden_nodes(tree: LexborHTMLParser, deadline: Deadline) -> Iterator[_Hidden]:
     sheet = Sheet(_css(tree))
-    yield from tree.css("[hidden], dialog:not([open])")
+    tree.strip_tags(["style"])
+    yield from ((node, "") for node in tree.css("[hidden], dialog:not([open])"))
     for node in tree.css("[aria-hidden=true]"):
         check_time(deadline)
         if not _is_seen(node):
-            yield node
+            yield node, ""
     verdicts: dict[str, bool] = {}
     for node in tree.css("[style]"):
         style = node.attrs.get("style") or ""
@@ -61,14 +66,12 @@ def _hidden_nodes(tree: LexborHTMLParser, deadline: Deadline) -> Iterator[Lexbor
             check_time(deadline)
             verdicts[style] = hides(style)
         if verdicts[style] and not _is_undone(node, style):
-            yield node
+            yield node, style
     if sheet.hiding:
         yield from _hidden_by_sheet(tree, sheet, deadline)
 
 
-def _hidden_by_sheet(
-    tree: LexborHTMLParser, sheet: Sheet, deadline: Deadline
-) -> Iterator[LexborNode]:
+def _hidden_by_sheet(tree: LexborHTMLParser, sheet: Sheet, deadline: Deadline) -> Iterator[_Hidden]:
     for attribute, mark in (("class", "."), ("id", "#")):
         suspects = {name[1:] for name in sheet.hiding if name[0] == mark}
         for node in tree.css(f"[{attribute}]") if suspects else ():
@@ -78,7 +81,7 @@ def _hidden_by_sheet(
             names = {f".{name}" for name in (node.attrs.get("class") or "").split()}
             style = sheet.hiding_style(node.tag or "", names | {f"#{node.id}"})
             if style and not _is_undone(node, style):
-                yield node
+                yield node, style
 
 
 def _css(tree: LexborHTMLParser) -> str:
@@ -95,7 +98,7 @@ def _is_undone(node: LexborNode, style: str) -> bool:
     if "data-w-id" in node.attrs and "opacity" in style:  # Webflow fades these in
         return True
     return (
-        is_only_font_size(style)
+        is_only(style, "font")  # a child can undo it, as layouts that close gaps do
         and not node.text(deep=False).strip()
         and any(_sets_own_size(child) for child in node.iter())
     )
@@ -112,7 +115,10 @@ def _is_seen(node: LexborNode) -> bool:
     return "katex" in (node.attrs.get("class") or "") or bool(node.css_first("main, article, h1"))
 
 
-def _opens(node: LexborNode) -> bool:
+def _opens(node: LexborNode, style: str) -> bool:
+    """A click undoes `display: none`. Text that is also tiny or off the screen stays unseen."""
+    if not is_only(style, "display"):
+        return False
     parent = node.parent
     names = [node.attrs.get(name) for name in _NAMING]
     if parent is not None and node.tag in ("div", "section", "dd"):

@@ -10,9 +10,10 @@ from sift.transport.forking import PerProcess
 MAX_TEXT_LENGTH = 1_000_000
 MAX_HIDDEN_LENGTH = 20_000
 
-# One thread, and not a lock: the allocator keeps what a thread frees for that thread's own use,
-# so ten threads that took turns would still hold ten pages' worth of memory.
+# Each lane is one thread, and not a lock: the allocator keeps what a thread frees for that thread's
+# own use, so ten threads that took turns would still hold ten pages' worth of memory.
 _large_pages = PerProcess(lambda: ThreadPoolExecutor(1, "large-pages"))
+_huge_pages = PerProcess(lambda: ThreadPoolExecutor(1, "huge-pages"))
 
 
 def check_time(deadline: Deadline) -> None:
@@ -20,9 +21,12 @@ def check_time(deadline: Deadline) -> None:
         raise NotRead("timeout")
 
 
-def in_turn(read: Callable[[], Content], deadline: Deadline) -> Content:
-    """Reads a large page once those before it are done."""
-    future = _large_pages.get().submit(_outcome, read)
+def in_turn(read: Callable[[], Content], size: int, tags: int, deadline: Deadline) -> Content:
+    """Reads a small page at once, and any other after those of its own class that came first."""
+    if size <= 1_000_000 and tags <= 10_000:
+        return read()
+    lane = _large_pages if size <= 1_600_000 and tags <= 50_000 else _huge_pages
+    future = lane.get().submit(_outcome, read)
     while not wait([future], min(0.1, deadline.remaining)).done:  # so that a cancel is seen
         if not deadline.remaining:
             future.cancel()

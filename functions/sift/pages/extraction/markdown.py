@@ -1,5 +1,6 @@
 """One walk over a page's tree, which writes each block of text as Markdown."""
 
+import functools
 import re
 
 from selectolax.lexbor import LexborNode
@@ -39,6 +40,7 @@ class _Writer:
         self.outline = Outline()
         self.box = Box("", "", None, 0)
         self.parts: list[str] = []
+        self.is_unspoken = functools.cache(_UNSPOKEN.search)  # a page repeats its classes
         self.linked = 0
         self.written = 0
         self.item: Box | None = None  # a list item whose marker is not yet written
@@ -87,7 +89,7 @@ class _Writer:
         if tag == "br":
             self.parts.append(_BREAK)
             return None
-        if node.first_child is None or _UNSPOKEN.search(node.attrs.get("class") or ""):
+        if node.first_child is None or self.is_unspoken(node.attrs.get("class") or ""):
             return None
         return self.enter_inline(node, tag) if tag in _SPECIAL else ""
 

@@ -8,73 +8,76 @@ from sift.pages.extraction.tree_cost import (
     ATTRIBUTES,
     FORMATTING,
     MAX_ATTRIBUTES,
-    MAX_DEPTH,
-    MAX_NAMES,
     MAX_NODES,
-    MAX_STEPS,
-    SMALL,
     TAG,
     check_each_tag,
     weight,
 )
 from sift.transport.deadline import Deadline
 
-_ROOT = re.compile("<(?:html|body)", re.I)
-_PLAIN_ATTRIBUTES = r"""(?:[ \n\t]++[\w:-]++(?:="[^"<]*+"|='[^'<]*+')?+){0,16}+[ \n\t]*+/?>"""
-_UNUSUAL_TAG = re.compile(
-    rf"<(?:[aA](?=\s[^<]{{2000}})|[a-zA-Z][\w-]*+(?!{_PLAIN_ATTRIBUTES}))", re.A
-)
-_NAME = re.compile(r' ([\w:-]++)="')
-_LEAF = re.compile(
-    r"<(?:(a|b|code|div|em|h[1-6]|i|li|p|span|strong|svg|td|th|tr|ul)|br|img)"
-    r'(?: [\w:-]++="[^"<]*+"){0,16}+ ?(?(1)>[^<]*+</\1>|/?>)'
-)
-_OPEN_FORMATTING = re.compile(
-    rf"<(?=[bcefinstu])({'|'.join(sorted(FORMATTING - {'a'}))})\b"
-    rf"(?!{_PLAIN_ATTRIBUTES}[^<]*+</\1>)",
-    re.I | re.A,
+# Up to each of these, the worst page that can be written takes about a second to parse.
+_FEW_TAGS = 20_000
+_FEW_ATTRIBUTES = 60_000
+_FEW_OPTIONS = 3_000
+_FEW_COMPARISONS = 50_000_000  # of one attribute with another of the same tag
+_MAX_SUSPECT_LENGTH = 1_000_000  # of all the suspect tags together
+
+
+def _plain_attributes(length: str) -> str:
+    """Up to sixteen with a quoted value, two that may have none, and then the tag's end."""
+    name = r"[ \n\t]++[-:_a-zA-Z0-9]++"
+    value = rf"""(?:="[^"]{length}+"|='[^']{length}+')"""
+    return rf"(?:{name}{value}){{0,16}}+(?:{name}(?:{value})?+){{0,2}}+[ \n\t]*+/?>"
+
+
+_SHORT = _plain_attributes("{0,300}")
+_NAMES = "|".join(sorted(FORMATTING - {"a"}))
+# The tags that can cost more than their own length. All others are passed over in one search.
+_SUSPECT = re.compile(
+    rf"<(?=[a-zA-Z])(?:(?i:(?P<link>a)(?=[\s/>]))(?!{_SHORT})"
+    rf"|(?i:(?=[bcefinstu])(?P<open>{_NAMES})(?=[\s/>]))(?!{_SHORT}[^<]*+</(?P=open)>)"
+    r"|(?i:(?P<root>html|body)|(?P<option>option))"
+    rf"|(?!a )[-a-zA-Z0-9]++(?!>|{_plain_attributes('*')}))",
+    re.A,
 )
 
 
 def check_parse_cost(html: str, deadline: Deadline) -> None:
     if (tags := html.count("<")) > MAX_NODES:
         raise NotRead("too_large")
-    if not _is_ordinary(html if tags < MAX_DEPTH else _without_leaves(html), tags):
+    if tags > _FEW_TAGS or not _is_ordinary(html, tags):
         check_each_tag(html, deadline)
 
 
-def _without_leaves(html: str) -> str:
-    """A long page without the elements that plainly end, which leaves little of a sound one."""
-    nodes = 2 * (html.count("<") - html.count("</")) + html.count('="')
-    if nodes > MAX_NODES or len({name[1] for name in _NAME.finditer(html)}) > MAX_NAMES:
-        return html
-    for _ in range(8):
-        html, count = _LEAF.subn("", html)
-        if count < 100:
-            break
-    return html
-
-
 def _is_ordinary(html: str, tags: int) -> bool:
-    """True if the page is cheap however its tags nest. Most are, and this is far quicker to see."""
-    if html.count("<") * tags > MAX_STEPS:
-        return False
-    room, longest_link = SMALL, 0
-    for start in _UNUSUAL_TAG.finditer(html):
-        tag = _tag_at(html, start.start())
-        room -= len(tag)
-        if room < 0 or (len(tag) > 1000 and len(ATTRIBUTES.findall(tag)) > MAX_ATTRIBUTES):
-            return False
-        if start[0].lower() == "<a":
-            longest_link = max(longest_link, len(tag))
+    """Few tags are not enough: unclosed formatting is copied into every later paragraph, and each
+    of a tag's attributes is compared with the others."""
+    room, attributes = _MAX_SUSPECT_LENGTH, html.count("=") + 2 * tags
+    heaviest_link = comparisons = 0
+    kinds: Counter[str | None] = Counter()
     formatting: Counter[str] = Counter()
-    for start in _OPEN_FORMATTING.finditer(html):
+    for start in _SUSPECT.finditer(html):
         tag = _tag_at(html, start.start())
-        formatting[tag] += 1
         if (room := room - len(tag)) < 0:
             return False
+        count = len(ATTRIBUTES.findall(tag))
+        if start.lastgroup and count > MAX_ATTRIBUTES:  # any other is most often `i<n` in a script
+            return False
+        attributes += count
+        comparisons += count**2
+        kinds[start.lastgroup] += 1
+        if start["link"]:  # only one link is open at a time
+            heaviest_link = max(heaviest_link, weight(tag))
+        elif start["open"]:
+            formatting[tag] += 1
     copies = sum(min(count, 3) * weight(tag) for tag, count in formatting.items())
-    return (copies + longest_link // 200) * tags < MAX_NODES and len(_ROOT.findall(html)) < 20
+    return (
+        (copies + heaviest_link) * tags < MAX_NODES
+        and comparisons < _FEW_COMPARISONS
+        and attributes < _FEW_ATTRIBUTES
+        and kinds["option"] < _FEW_OPTIONS
+        and kinds["root"] < 20  # each repeat adds its attributes to the one element
+    )
 
 
 def _tag_at(html: str, position: int) -> str:

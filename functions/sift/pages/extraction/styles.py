@@ -1,5 +1,6 @@
 """What a page's own CSS hides."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -37,9 +38,9 @@ def hides(style: str) -> bool:
     return any(not _is_effect(found[0], style) for found in _HIDES.finditer(style[:2000]))
 
 
-def is_only_font_size(style: str) -> bool:
-    """Whether a child can undo the hiding, as layouts that close the gaps between columns do."""
-    return not hides(style.lower().replace("font", "_"))
+def is_only(style: str, name: str) -> bool:
+    """Whether nothing hides but the properties so named."""
+    return not any(hides(rule.replace(name, "_")) for rule in style.lower().split("}"))
 
 
 def _is_effect(declaration: str, style: str) -> bool:
@@ -63,22 +64,26 @@ class Sheet:
         self.hiding: dict[str, list[Rule]] = {}  # by one of the names that each needs
         self._may_show: list[tuple[int, str]] = []
         self._showing: dict[str, list[Rule]] = {}
+        is_hiding = functools.cache(_is_hiding)  # for this sheet only: its rules repeat
         for place, (selectors, style, nested) in enumerate(_rules(css)):
-            if not nested and _MAY_HIDE.search(";" + style) and hides(style):
+            if not nested and is_hiding(style):
                 for rule in _simple_rules(selectors.split(","), place, style[:2000]):
                     self.hiding.setdefault(max(rule.names), []).append(rule)
             elif _SHOWS.search(style):
                 self._may_show.append((place, selectors))
 
     def hiding_style(self, tag: str, names: set[str]) -> str:
-        """The declarations that hide an element with these classes and id, if any do."""
-        hiding = [rule for name in names for rule in self.hiding.get(name, ())]
-        if not (rule := _last_match(hiding, tag, names)):
+        """The declarations that hide an element with these classes and id, if any do.
+
+        A `}` separates those of different rules, so that one rule cannot excuse another.
+        """
+        hiding = _matching([r for name in names for r in self.hiding.get(name, ())], tag, names)
+        if not hiding:
             return ""
-        suspects = islice(names, _MAX_NAMES)
-        undoing = _last_match([r for name in suspects for r in self._shows(name)], tag, names)
-        is_undone = undoing and undoing.place > rule.place and "important" not in rule.style
-        return "" if is_undone else rule.style
+        showing = [rule for name in islice(names, _MAX_NAMES) for rule in self._shows(name)]
+        shown_at = max((rule.place for rule in _matching(showing, tag, names)), default=-1)
+        styles = {r.style for r in hiding if r.place > shown_at or "important" in r.style}
+        return "}".join(sorted(styles))
 
     def _shows(self, name: str) -> list[Rule]:
         """Rules that show an element so named, inside whatever parent. Few are ever needed."""
@@ -93,6 +98,10 @@ class Sheet:
         return self._showing[name]
 
 
+def _is_hiding(style: str) -> bool:
+    return bool(_MAY_HIDE.search(";" + style)) and hides(style)
+
+
 def _last_part(selector: str) -> str:
     return selector.replace(">", " ").strip().rpartition(" ")[2]
 
@@ -104,9 +113,8 @@ def _simple_rules(selectors: Iterable[str], place: int, style: str) -> Iterator[
             yield Rule(place, style, simple[1] or "", names)
 
 
-def _last_match(rules: list[Rule], tag: str, names: set[str]) -> Rule | None:
-    matching = (rule for rule in rules if rule.tag in ("", tag) and rule.names <= names)
-    return max(matching, key=lambda rule: rule.place, default=None)
+def _matching(rules: list[Rule], tag: str, names: set[str]) -> list[Rule]:
+    return [rule for rule in rules if rule.tag in ("", tag) and rule.names <= names]
 
 
 def _rules(css: str) -> Iterator[tuple[str, str, bool]]:

@@ -17,7 +17,6 @@ MAX_STEPS = 100_000_000
 MAX_DEPTH = 10_000
 MAX_NAMES = 5_000
 MAX_ATTRIBUTES = 500
-SMALL = 1_000_000  # characters
 
 _SPACE = r"\t\n\f\r "
 _ATTRIBUTE = (
@@ -75,7 +74,7 @@ def check_each_tag(html: str, deadline: Deadline) -> None:
             tally.nodes += 1
         else:
             tally.open(name, attributes, tail)
-        if attributes and (len(html) > SMALL or len(attributes) > 1000 or name in ("html", "body")):
+        if attributes:
             tally.count_attributes(name, attributes)
         tally.tags += 1
         if not tally.tags % 128:
@@ -128,7 +127,7 @@ class _Tally:
             self.steps += 10 * len(self.stack)
         elif name == "option":  # each makes the parser look over the others
             self.options += 1
-            self.steps += 3 * self.options
+            self.steps += (15 if "selected" in attributes.lower() else 3) * self.options
         elif name == "select":
             self.options = 0
         elif name in ("svg", "math"):
