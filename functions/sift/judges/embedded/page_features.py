@@ -6,6 +6,7 @@ article types in JSON-LD, bylines and a section on how it tests.
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from sift.judges.embedded.features import Features
@@ -50,7 +51,7 @@ _VOICES = {
 def page_features(result: Result, snippet: Features) -> dict[str, float]:
     assert result.content and result.address
     evidence, text = result.content.evidence, _without_claims(result.content.text)
-    words = _WORD.findall(f"{text[:_OPENING]} {text[_OPENING:][-_CLOSING:]}".lower())
+    words = Counter(_WORD.findall(f"{text[:_OPENING]} {text[_OPENING:][-_CLOSING:]}".lower()))
     markup, kind = evidence.markup, publisher_kind(result.address.host)
     assert markup
     host, patterns, path, _, title, *_ = snippet
@@ -72,7 +73,7 @@ def page_features(result: Result, snippet: Features) -> dict[str, float]:
         **_group("word", (word[:7] for word in words)),
         **{
             f"voice:{voice}": _SCALES["voice"]
-            * math.log1p(300 * sum(map(words.count, own)) / (len(words) + 50))
+            * math.log1p(300 * sum(words[word] for word in own) / (words.total() + 50))
             for voice, own in _VOICES.items()
         },
     }
@@ -124,5 +125,5 @@ def _shopping(text: str) -> list[str]:
 
 def _group(name: str, members: Iterable[str]) -> dict[str, float]:
     """The group's scale is divided among its members, so that a long page is no louder."""
-    features = dict.fromkeys(f"{name}:{member}" for member in members)
+    features = [f"{name}:{member}" for member in dict.fromkeys(members)]
     return dict.fromkeys(features, _SCALES[name] / math.sqrt(len(features) + 5))
