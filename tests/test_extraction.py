@@ -232,7 +232,7 @@ def test_long_pages_are_cut_and_can_be_read_at_once():
         assert all(999_990 < len(c.text) <= 1_000_000 for c in pool.map(read, [html] * 3))
 
 
-@pytest.mark.parametrize("slow", ["<p>Rye" * 60_000, "rye " * 600_000], ids=["tags", "bytes"])
+@pytest.mark.parametrize("slow", ["<p>Rye" * 110_000, "rye " * 600_000], ids=["tags", "bytes"])
 def test_an_ordinary_large_page_does_not_wait_for_a_huge_one(slow):
     started, finish = threading.Event(), threading.Event()
 

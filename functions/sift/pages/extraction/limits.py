@@ -25,7 +25,7 @@ def in_turn(read: Callable[[], Content], size: int, tags: int, deadline: Deadlin
     """Reads a small page at once, and any other after those of its own class that came first."""
     if size <= 1_000_000 and tags <= 10_000:
         return read()
-    lane = _large_pages if size <= 1_600_000 and tags <= 50_000 else _huge_pages
+    lane = _large_pages if size <= 1_600_000 and tags <= 100_000 else _huge_pages
     future = lane.get().submit(_outcome, read)
     while not wait([future], min(0.1, deadline.remaining)).done:  # so that a cancel is seen
         if not deadline.remaining:
