@@ -64,3 +64,14 @@ def test_text_never_passes_its_limit_and_slices_lose_nothing(text, limit):
         piece, offset = page_text(text, TextWanted(limit, None, offset))
         slices.append(piece)
     assert "".join(slices) == text and max(map(len, slices)) <= limit
+
+
+def test_a_heading_keeps_its_sharp_and_a_recipe_its_ingredients():
+    steps = "".join(
+        f"<p>Stir the pot for {n} minutes, and then let it rest a while.</p>" for n in range(50)
+    )
+    aside = '<div class="sidebar"><ul class="ingredients"><li>2 leeks</li><li>Salt</li></ul></div>'
+    text = best(
+        f'{aside}<article><h2>Soup in C#<a href="#s">#</a></h2>{steps}</article>', None, 9000
+    )
+    assert text.startswith("## Soup in C#\n") and text.endswith("- 2 leeks\n- Salt")

@@ -18,6 +18,7 @@ _LABEL_LENGTH = 30  # a block counts as prose for what it has beyond this
 _LISTING_PROSE = 1500
 _MAX_LINKED_SHARE = 0.6
 _ROOT_SHARE = 0.9
+_MAX_INGREDIENTS = 60
 _THREAD_ROOT_SHARE = 0.8
 _NAMED_ROOT_SHARE = 0.4
 _ARTICLE = re.compile(r"(?:article|entry|post|story|blog)[-_]{0,2}(?:body|content|text)", re.I)
@@ -39,6 +40,7 @@ def main_blocks(outline: Outline, is_thread: bool) -> list[Block]:
     if not (blocks := outline.blocks):
         return []
     prose = [max(0, block.size - block.linked - _LABEL_LENGTH) for block in blocks]
+    ingredients = [not outside for outside in _outside(_ingredient_lists(outline), len(blocks))]
     kept = _without_furniture(outline, prose, is_thread)
     worth = _Sums(value * keep for value, keep in zip(prose, kept, strict=True))
     # Where there is little prose, the links and the short lines are what the page has to say.
@@ -47,9 +49,21 @@ def main_blocks(outline: Outline, is_thread: bool) -> list[Block]:
     root = _root(outline, worth, is_thread)
     inside = compress(blocks[root.start : root.end], kept[root.start : root.end])
     chosen = _tidy([block for block in inside if is_listing or not _is_links(block)])
+    if any(ingredients) and not any(compress(_among(blocks, chosen), ingredients)):
+        chosen += compress(blocks, ingredients)  # they are often set in a sidebar, or apart
     if chosen and all(block.box.tag != "h1" for block in chosen):
         chosen[:0] = [block for block in blocks[: root.start] if block.box.tag == "h1"][-1:]
     return chosen or blocks
+
+
+def _ingredient_lists(outline: Outline) -> list[Box]:
+    named = (box for box in outline.boxes if "ngredient" in box.names and box.tag != "body")
+    return [box for box in named if box.end - box.start < _MAX_INGREDIENTS]
+
+
+def _among(blocks: list[Block], chosen: list[Block]) -> list[bool]:
+    identities = set(map(id, chosen))
+    return [id(block) in identities for block in blocks]
 
 
 def _without_furniture(outline: Outline, prose: list[int], is_thread: bool) -> list[bool]:

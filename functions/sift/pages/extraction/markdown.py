@@ -94,8 +94,10 @@ class _Writer:
         return self.enter_inline(node, tag) if tag in _SPECIAL else ""
 
     def enter_inline(self, node: LexborNode, tag: str) -> str | None:
+        if tag == "a" and self.box.tag in HEADINGS:
+            return None if node.text().strip() == "#" else ""  # a permalink, unlike the # of C#
         if tag == "a":
-            return "a" if "href" in node.attrs and self.box.tag not in HEADINGS else ""
+            return "a" if "href" in node.attrs else ""
         if tag == "button":  # only an accordion's button says anything
             asks = self.box.tag in HEADINGS or node.text().rstrip().endswith("?")
             return "" if asks else None
@@ -150,7 +152,7 @@ class _Writer:
         self.parts.clear()
         linked, self.linked = self.linked, 0
         if self.box.tag in HEADINGS:
-            if text := " ".join(text.replace(_BREAK, " ").split()).strip("#¶\u200b "):
+            if text := " ".join(text.replace(_BREAK, " ").split()).strip("¶\u200b "):
                 self.add(HEADINGS[self.box.tag] + text, 0)
         elif _BREAK not in text:
             self.add(text, linked)

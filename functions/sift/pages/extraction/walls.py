@@ -35,7 +35,7 @@ _DEMANDS = re.compile(
     | page\ (?:you\ .{1,30}\ )?(?:does\ not|doesn.t|no\ longer)\ exist
     | (?:subscribe|log\ ?in|sign\ ?(?:in|up)|register|account)\ (?:\w+\ ){0,2}to
         \ (?:continue|keep\ reading|read|unlock|view\ this|see\ this|access\ this)
-    | (?:must|need\ to)\ (?:be\ )?(?:log|sign)(?:ged|ed)?\ in
+    | (?:must|need\ to)\ (?:be\ )?(?:log|sign)(?:ged|ed)?\ in(?!\ to\ (?:call|use|run))
     | (?:article|content|story|post)\ is\ (?:\w+\ ){0,2}(?:for|to)\ (?:\w+\ )?(?:subscriber|member)
     | already\ a\ subscriber | subscribers\ only
     | nur\ für\ abonnenten | réservé\ aux\ abonnés | exclusivo\ para\ suscriptores
