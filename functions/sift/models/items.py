@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sift.models.cautions import CautionCode
 from sift.models.pages import Content, PageStatus
 from sift.models.results import Result
+from sift.models.retractions import Notice
 from sift.models.safety import SafetyFlag
 from sift.models.verdicts import Action, Decision, QualityVector, Signal, Verdict
 
@@ -28,6 +29,7 @@ class Item:
     result: Result  # as it was given, and as it is returned
     subject: Result = field(init=False)  # what is judged: where the link leads, and what it holds
     flag: SafetyFlag | None = None  # check
+    notice: Notice | None = None  # check
     page: Page | None = None  # read
     decision: Decision = field(init=False)  # judge
     cautions: list[CautionCode] = field(default_factory=list)  # conclude, like those below

@@ -1,0 +1,1 @@
+"""Checking papers against a local index of retractions."""
