@@ -8,7 +8,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["sift"]):
-    from sift.checks.safety.expressions import covers, lookup_url
+    from sift.checks.safety.expressions import covers, lookup_urls
     from sift.checks.safety.safe_browsing import decode
     from sift.errors import InputError, InvalidReply
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
@@ -44,9 +44,9 @@ def urls(data):
     request = ClassifyRequest.parse({"results": [data.decode(errors="surrogateescape")]})
     answer(request)
     if request.results[0].address:
-        covers("a.example/b/", lookup_url(request.results[0].url))
+        covers("a.example/b/", lookup_urls(request.results[0].url)[0])
         assert (
-            not covers("other.invalid/", lookup_url(request.results[0].url))
+            not covers("other.invalid/", lookup_urls(request.results[0].url)[0])
             or b"other" in data.lower()
         )
 

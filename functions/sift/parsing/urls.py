@@ -5,11 +5,10 @@ import hashlib
 import posixpath
 import re
 from dataclasses import dataclass
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
-from publicsuffixlist import PSLFILE, PublicSuffixList
-
+from sift.parsing.restricted import is_academic_domain, is_government_domain
+from sift.parsing.suffixes import ascii_label, suffixes_for
 from sift.parsing.text import INVISIBLE
 
 MAX_URL_LENGTH = 4096
@@ -21,13 +20,9 @@ _TRACKING = re.compile(
     r"|srsltid|igshid|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|ref_src)(=|$)",
     re.I,
 )
-_ACADEMIC = re.compile(r"(^|\.)(edu|(edu|ac|sch|k12)\.[a-z]{2}|k12\.[a-z]{2}\.us|(ed|ad)\.jp)$")
-_GOVERNMENT = re.compile(
-    r"(^|\.)(gov|mil|int|(gov|gob|gouv|govt|mil)\.[a-z]{2}|go\.(jp|kr|id|th|ke|tz|ug|cr)"
-    r"|gov\.(scot|wales)|lg\.jp|gv\.at|gub\.uy|(gc|canada|gouv\.qc|gov\.[a-z]{2})\.ca|europa\.eu"
-    r"|(nhs|police|parliament|mod|judiciary)\.uk|bund\.de|admin\.ch|fgov\.be|(jus|leg)\.br"
-    r"|nic\.in|((state|co|ci)\.([a-z-]+\.)?[a-z]{2}|fed)\.us)$"
-)
+_IP_ADDRESS = re.compile(
+    r":|(^|\.)(\d+|0x[0-9a-f]*)$"
+)  # to a browser, any host that ends in a number
 
 
 @dataclass(frozen=True)
@@ -55,6 +50,8 @@ class Address:
 def with_scheme(url: str) -> str:
     """The URL as a browser reads it: `evil.example\\@bbc.com` is a page of evil.example."""
     url = url.strip().replace("\\", "/")
+    if url.startswith("//"):
+        return f"https:{url}"
     return f"https://{url}" if _NO_SCHEME.match(url) else url
 
 
@@ -65,7 +62,7 @@ def parse_url(url: str) -> Address | None:
         return None
     try:
         parts = urlsplit(url)
-        host, port = ascii_host(parts.hostname or ""), parts.port
+        host, port = host_of(parts), parts.port
     except ValueError:
         return None
     if parts.scheme not in ("http", "https") or not _HOST.fullmatch(host):
@@ -80,12 +77,28 @@ def parse_url(url: str) -> Address | None:
     return Address(host, path or "/", segments, canonical)
 
 
-def ascii_host(host: str) -> str:
-    """Raises ValueError for a name that DNS could not hold."""
-    host = unquote(host).rstrip(".").lower()
+def host_of(parts: SplitResult) -> str:
+    """The host in lower-case ASCII. Raises ValueError for a name that DNS could not hold."""
+    # Python lowers a capital sigma at the end of a word to the final form, which is another name.
+    host = unquote(parts._replace(netloc=parts.netloc.replace("Σ", "σ")).hostname or "")
+    host = host.rstrip(".")
+    if len(host) <= 253:
+        host = host.lower() if host.isascii() else _international(host)
     if len(host) > 253:
         raise ValueError("host name too long")
-    return host if host.isascii() else host.encode("idna").decode()
+    return host
+
+
+def _international(host: str) -> str:
+    """IDNA 2008 with the mapping of UTS 46. Like a browser, it allows emoji and underscores."""
+    import idna  # its tables are slow to load, and few hosts need them
+
+    labels = idna.uts46_remap(host, std3_rules=False).rstrip(".").split(".")
+    for label in labels:
+        joiners = (found.start() for found in re.finditer("[\u200c\u200d]", label))
+        if len(ascii_label(label)) > 63 or not all(idna.valid_contextj(label, i) for i in joiners):
+            raise ValueError("not an international name")
+    return ".".join(map(ascii_label, labels))
 
 
 def parents(host: str) -> list[str]:
@@ -96,12 +109,14 @@ def parents(host: str) -> list[str]:
     return domains
 
 
+@functools.lru_cache(maxsize=4096)
 def is_academic(host: str) -> bool:
-    return bool(_ACADEMIC.search(host))
+    return any(map(is_academic_domain, parents(host)[-3:]))
 
 
+@functools.lru_cache(maxsize=4096)
 def is_government(host: str) -> bool:
-    return bool(_GOVERNMENT.search(host))
+    return any(map(is_government_domain, parents(host)[-3:]))
 
 
 def is_institution(host: str) -> bool:
@@ -110,23 +125,9 @@ def is_institution(host: str) -> bool:
 
 @functools.lru_cache(maxsize=4096)
 def site_of(host: str) -> str:
-    """The registrable domain: `bbc.co.uk`, and `someone.github.io`."""
-    return _suffixes(host.rpartition(".")[2]).privatesuffix(host) or host
+    """The registrable domain: `bbc.co.uk`, and `someone.github.io`. An IP address is its own."""
+    return host if _IP_ADDRESS.search(host) else suffixes_for(host).privatesuffix(host) or host
 
 
 def is_public_suffix(host: str) -> bool:
-    return _suffixes(host.rpartition(".")[2]).is_public(host)
-
-
-@functools.lru_cache(maxsize=512)
-def _suffixes(top_level: str) -> PublicSuffixList:
-    """One top-level domain's rules. Parsing the whole list would add a tenth to a cold start."""
-    return PublicSuffixList(_rules().get(top_level, []), accept_encoded_idn=False)
-
-
-@functools.cache
-def _rules() -> dict[str, list[str]]:
-    rules: dict[str, list[str]] = {}
-    for rule in re.findall(r"\n([^/\s]\S*)", Path(PSLFILE).read_text("utf-8")):
-        rules.setdefault(rule.rpartition(".")[2], []).append(rule)
-    return rules
+    return suffixes_for(host).is_public(host)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from sift.checks.safety.expressions import lookup_url
+from sift.checks.safety.expressions import lookup_urls
 from sift.checks.safety.provider import Answer, Provider, flag
 from sift.errors import Fault
 from sift.models.keys import SAFETY_KEY, Keys
@@ -43,10 +43,11 @@ class SafetyChecker:
         if not keys[SAFETY_KEY]:
             check: SafetyCheck = "failed" if keys.problem else "disabled"
             return lambda: SafetyReport({}, check, keys.problem)
-        urls = {url: lookup_url(url) for url in given if parse_url(url)}
+        urls = {url: lookup_urls(url) for url in given if parse_url(url)}
         asked_at = time.time()
-        known = self._recall(urls.values(), asked_at)
-        unknown = [url for url in dict.fromkeys(urls.values()) if url not in known]
+        wanted = dict.fromkeys(url for spellings in urls.values() for url in spellings)
+        known = self._recall(wanted, asked_at)
+        unknown = [url for url in wanted if url not in known]
         tasks = []
         for batch in self._provider.batches(unknown):
             call = functools.partial(self._provider.lookup, batch, keys[SAFETY_KEY], deadline)
@@ -57,7 +58,7 @@ class SafetyChecker:
 
     def _finish(
         self,
-        urls: dict[str, str],
+        urls: dict[str, list[str]],
         threats: dict[str, Threat | None],
         tasks: list[Task[dict[str, Answer]]],
         asked_at: float,
@@ -74,10 +75,11 @@ class SafetyChecker:
         source = self._provider.source
         flags = {
             given: flag(threat, source)
-            for given, url in urls.items()
+            for given, spellings in urls.items()
+            for url in spellings
             if (threat := threats.get(url))
         }
-        if threats.keys() >= set(urls.values()):
+        if all(url in threats for spellings in urls.values() for url in spellings):
             return SafetyReport(flags, "ok")
         log.warning("The safety check failed: %s", problem)
         return SafetyReport(flags, "failed", problem)

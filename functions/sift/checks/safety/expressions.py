@@ -1,25 +1,37 @@
 """Safe Browsing names a hit by a host and path that cover the URL, never by the URL sent."""
 
+import contextlib
 import re
 import socket
-from urllib.parse import quote_from_bytes, unquote_to_bytes, urlsplit
+from urllib.parse import quote_from_bytes, unquote, unquote_to_bytes, urlsplit
 
-from sift.parsing.urls import ascii_host, parents, with_scheme
+from sift.parsing.urls import host_of, parents, parse_url, with_scheme
 
 _UNESCAPED = bytes(byte for byte in range(0x21, 0x7F) if byte not in b"#%")
 
 
-def lookup_url(url: str) -> str:
-    """The URL as sent to Google: with no fragment and no credentials."""
+def lookup_urls(url: str) -> list[str]:
+    """The URL as sent to Google: with no fragment and no credentials, and an ASCII host.
+
+    Older clients read `faß.example` as `fass.example`, so a threat may be listed under either.
+    """
     parts = urlsplit(with_scheme(url))
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
+    parts = parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="")
+    if (written := unquote(parts.hostname or "")).isascii():
+        return [parts.geturl()]
+    hosts = [host_of(parts)]
+    with contextlib.suppress(UnicodeError):
+        hosts.append(written.rstrip(".").encode("idna").decode())
+    port = "" if parts.port is None else f":{parts.port}"
+    spellings = (parts._replace(netloc=host + port).geturl() for host in dict.fromkeys(hosts))
+    return [next(spellings), *filter(parse_url, spellings)]
 
 
 def covers(expression: str, url: str) -> bool:
     """Whether the expression names the URL's host or a parent, and its path or a folder above."""
     parts = urlsplit(url)
     listed_host, _, listed_path = expression.partition("/")
-    if listed_host not in _hosts(parts.hostname or ""):
+    if listed_host not in _hosts(host_of(parts)):
         return False
     listed_path = "/" + listed_path
     # Decoding comes first in Google's rules, so an escaped "?" starts the query too.
@@ -32,7 +44,7 @@ def covers(expression: str, url: str) -> bool:
 
 
 def _hosts(host: str) -> list[str]:
-    host = ".".join(filter(None, ascii_host(host).split(".")))
+    host = ".".join(filter(None, host.split(".")))
     if ":" in host:
         return [f"[{host}]"]
     try:

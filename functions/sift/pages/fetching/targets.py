@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, urljoin, urlsplit
 
 from sift.models.pages import NotRead
-from sift.parsing.urls import ascii_host, parse_url, with_scheme
+from sift.parsing.urls import host_of, parse_url, with_scheme
 
 _PORTS = {"http": 80, "https": 443}
 
@@ -23,7 +23,7 @@ class Target:
         if not parse_url(url):
             raise NotRead("refused")
         parts = urlsplit(with_scheme(url))
-        host = ascii_host(parts.hostname or "")
+        host = host_of(parts)
         port = _PORTS[parts.scheme] if parts.port is None else parts.port
         path = f"{parts.path}?{parts.query}" if parts.query else parts.path
         target = cls(parts.scheme, f"[{host}]" if ":" in host else host, port, path)
