@@ -58,10 +58,27 @@ def test_the_embedded_judge_shows_its_evidence_and_admits_doubt():
         [listicle, result("https://qzx.example.edu/a", "", ""), studio], verbosity="full"
     )
     sure, unsure, paid = (r["quality_vector"] for r in body["results"])
-    assert sure["tier"] == "affiliate" and "'picks' in site name" in sure["reason"]
+    assert sure["tier"] == "affiliate"
+    assert sure["reason"] == "Reads like a buying list or offer that earns from referrals"
+    assert "'picks' in site name" in [signal["match"] for signal in sure["signals"]]
     assert [signal["type"] for signal in sure["signals"]] == ["model"] + ["feature"] * 4
     assert (unsure["tier"], unsure["authoritative_weight"]) == ("unknown", 0.4)
     assert paid["tier"] not in TRUSTED_TIERS
+
+
+def test_a_reason_is_a_short_plain_statement_that_quotes_nothing():
+    rows = read_lines(HARD_CASES)
+    found = [r for n in range(0, len(rows), 50) for r in classify(rows[n : n + 50])["results"]]
+    for each in found:
+        reason = each["quality"]["reason"]
+        assert re.fullmatch(r"[A-Z][A-Za-z' ,:-]{9,78}", reason), reason
+        assert not re.search("perhaps|known|in path|site name", reason, re.I), reason
+    reasons = {
+        "https://www.epa.gov/radon/health-risk-radon": "US government site",
+        "https://www.hubspot.com/blog/what-is-a-sales-funnel": "A company's blog",
+    }
+    body = classify([result(url, "What is it?", "") for url in reasons])
+    assert [r["quality"]["reason"] for r in body["results"]] == list(reasons.values())
 
 
 def test_eval_counts_each_measure_by_its_definition(llm, cli, tmp_path):

@@ -1,16 +1,15 @@
-"""The features that decided a verdict, in words that a person can check against the result."""
+"""The features that decided a verdict, named for its `signals`."""
 
 import re
 from collections import defaultdict
 
 from sift.judges.embedded.model import Prediction
-from sift.models.verdicts import MAX_REASON_LENGTH
 
 _SHOWN = 4
 _WORDING = {
     "site": "site {}",
     "host": "host {}",
-    "kind": "known as {}",
+    "kind": "publisher kind: {}",
     "suffix": ".{} suffix",
     "subdomain": "subdomain '{}'",
     "page": "{}",
@@ -50,26 +49,11 @@ def deciding_features(prediction: Prediction) -> list[tuple[str, float]]:
     return [(_in_words(name), round(pull, 2)) for name, pull in telling[:_SHOWN] if pull > 0.005]
 
 
-def reason_from(phrases: list[str]) -> str:
-    """As many phrases as fit, leaving out one that only repeats another."""
-    kept: list[str] = []
-    for phrase in phrases:
-        so_far = "; ".join(kept)
-        repeats = _gist(phrase) in so_far
-        if not repeats and len(so_far) + 2 + len(phrase) <= MAX_REASON_LENGTH:
-            kept.append(phrase)
-    return "; ".join(kept) or "No single feature decided"
-
-
-def _gist(phrase: str) -> str:
-    """`blog` for "'blog' in path" and for "/blog/ in path"."""
-    return phrase.partition(" in ")[0].partition(" on ")[0].strip("'/…")
-
-
 def _in_words(feature: str) -> str:
     kind, _, value = feature.partition(":")
     if value == "YEAR":
         return f"a year in {kind}"
+    value = value.replace("mass_content_site", "high_volume_site")  # describes, and does not accuse
     if kind in _OWN_NAMES:
         value = value.replace("_", " ")
     # A path is percent-decoded, so it can hold what a title cannot.

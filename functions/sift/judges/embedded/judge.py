@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from sift.judges.embedded import borrowed_names
-from sift.judges.embedded.explain import deciding_features, reason_from
+from sift.judges.embedded.explain import deciding_features
 from sift.judges.embedded.features import extract
 from sift.judges.embedded.model import LinearModel, Prediction
+from sift.judges.embedded.reasons import doubt_about, reason_for
 from sift.models.results import Result
 from sift.models.verdicts import BLOCKED_TIERS, Decision, Signal, Tier, Verdict
 from sift.parsing.urls import Address, is_institution
@@ -38,7 +39,7 @@ class EmbeddedJudge:
             return self._decide_page(result)
         prediction = self.model.predict(extract(result))
         evidence = deciding_features(prediction)
-        verdict = self._verdict(result, prediction, reason_from([phrase for phrase, _ in evidence]))
+        verdict = self._verdict(result, prediction)
         signals = [
             Signal(
                 origin="embedded", type="model", match=self.model.name, weight=verdict.confidence
@@ -65,12 +66,12 @@ class EmbeddedJudge:
         signal = Signal(origin="embedded", type="model", match=names, weight=verdict.confidence)
         return Decision(verdict, "embedded", [signal])
 
-    def _verdict(self, result: Result, prediction: Prediction, reason: str) -> Verdict:
+    def _verdict(self, result: Result, prediction: Prediction) -> Verdict:
         tier, thresholds = prediction.tier, self.model.header.thresholds
         confidence = _confidence(prediction.probability)
         if confidence < (thresholds.block if tier in BLOCKED_TIERS else thresholds.answer):
-            return typical_verdict("unknown", confidence, f"Unsure: perhaps {tier}")
-        return _in_its_place(result, tier, confidence, reason)
+            return typical_verdict("unknown", confidence, doubt_about(tier, result))
+        return _in_its_place(result, tier, confidence, reason_for(tier, result))
 
 
 def _confidence(probability: float) -> float:

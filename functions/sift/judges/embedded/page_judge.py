@@ -27,4 +27,4 @@ def judge_page(result: Result, snippets: LinearModel, pages: PageModel) -> tuple
     if evidence.markup and not is_paper:
         chances = pages.chances(page_features(result, features), chances)
     tier, probability = page_tier(chances, evidence, known, pages.header.thresholds)
-    return tier, probability, page_reason(tier, evidence, result.address)
+    return tier, probability, page_reason(tier, result)

@@ -38,16 +38,18 @@ class Bucket:
 
 _EDITED: Tier = "independent_editorial"
 BUCKETS = {
-    "editorial": Bucket(_EDITED, "high", "low", "Known newsroom or magazine", _OFF_DESK),
+    "editorial": Bucket(_EDITED, "high", "low", "An established newsroom or magazine", _OFF_DESK),
     "product_testing": Bucket(
         _EDITED,
         "high",
         "low",
-        "Known to test the products it reviews",
+        "A publisher that tests the products it reviews",
         _OFF_DESK,
         tests_products=True,
     ),
-    "edited_reference": Bucket(_EDITED, "medium", "low", "Known edited publisher", _OFF_DESK),
+    "edited_reference": Bucket(
+        _EDITED, "medium", "low", "An established reference or research publisher", _OFF_DESK
+    ),
     "encyclopedic": Bucket(
         _EDITED, "medium", "none", "Encyclopedia or dictionary", PAID_PLACES, names_subjects=True
     ),
