@@ -19,7 +19,8 @@ from sift.models.problems import describe
 from sift.parsing.urls import parse_url
 
 KEY_NAMES = (*ENGINE_KEY_NAMES, SAFETY_KEY, LLM_KEY)
-RESOURCE_NAMES = ("SIFT_TABLE", "SIFT_STREAM", "SIFT_SECRET")
+RESOURCE_NAMES = ("SIFT_TABLE", "SIFT_STREAM", "SIFT_SECRET", "SIFT_BUCKET")
+RETRACTION_URL_NAMES = ("SIFT_RETRACTIONS_URL", "SIFT_EUROPE_PMC_URL")
 
 JudgeName = Literal["llm", "embedded", "cascade"]
 
@@ -63,6 +64,8 @@ class Settings(Model):
     search_lang: Language | None = None
     safety_provider: Literal["safe_browsing", "web_risk"] = "safe_browsing"
     safe_browsing_url: BaseUrl | None = None
+    retractions_url: Url | None = None
+    europe_pmc_url: BaseUrl | None = None
 
     pages: Literal["on", "off"] = "on"
     pages_allow: Annotated[list[HostAndPort], BeforeValidator(split_list)] = Field([])
@@ -87,10 +90,11 @@ class Settings(Model):
     observations_url: Url | None = None
     data_dir: File | None = None
 
-    # A deployed stack sets these three.
+    # A deployed stack sets these.
     table: str | None = None
     stream: str | None = None
     secret: str | None = None
+    bucket: str | None = None
 
     @property
     def judge_name(self) -> JudgeName:

@@ -4,6 +4,9 @@ import functools
 import os
 from typing import TYPE_CHECKING
 
+from sift.checks.retractions import INDEX_NAME
+from sift.checks.retractions.checker import RetractionChecker
+from sift.checks.retractions.source import IndexSource
 from sift.checks.safety.checker import SafetyChecker
 from sift.checks.safety.safe_browsing import SafeBrowsing
 from sift.checks.safety.web_risk import WebRisk
@@ -27,6 +30,9 @@ from sift.pipeline.budget import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.read import Reading
 from sift.settings import Settings, environment, load_settings
+from sift.stores.blob import Blob
+from sift.stores.bucket import BucketObject
+from sift.stores.files import LocalFile
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
 from sift.stores.store import Store
 from sift.transport.http import Http
@@ -83,6 +89,18 @@ def build_store(settings: Settings, timeout: float = 10) -> Store:
     from sift.stores.sqlite import SqliteStore
 
     return SqliteStore(settings.folder / "sift.db")
+
+
+def build_retractions(settings: Settings) -> RetractionChecker:
+    patience = STORE_SHARE * settings.deadline_seconds
+    store = build_index_store(settings, patience)
+    return RetractionChecker(IndexSource(store, patience if settings.bucket else None))
+
+
+def build_index_store(settings: Settings, timeout: float = 20, attempts: int = 1) -> Blob:
+    if settings.bucket:
+        return BucketObject(settings.bucket, INDEX_NAME, timeout, attempts)
+    return LocalFile(settings.folder / INDEX_NAME)
 
 
 def _keys(settings: Settings, variables: dict[str, str]) -> KeySource:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from sift.cli import learning, operating, presets, reporting, searching, serving
+from sift.cli import learning, operating, presets, reporting, retractions, searching, serving
 from sift.cli.output import print_json, say
 from sift.errors import ConfigError, Fault, InputError, SiftError
 from sift.version import VERSION
@@ -26,6 +26,7 @@ app.command()(learning.train)
 app.command()(reporting.report)
 app.command()(operating.doctor)
 app.add_typer(presets.app, name="presets")
+app.add_typer(retractions.app, name="retractions")
 app.add_typer(operating.keys, name="keys")
 
 

@@ -1,0 +1,55 @@
+"""`sift retractions`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from sift.cli.output import AsJson, Stack, print_json, say
+from sift.errors import ConfigError
+
+app = typer.Typer(no_args_is_help=True, help="The index of retracted papers.")
+
+
+@app.command()
+def update(
+    file: Annotated[
+        Path | None, Option(help="A copy of the Retraction Watch CSV, in place of any download.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Accept a list that has shrunk.")] = False,
+    stack: Stack = None,
+    as_json: AsJson = False,
+) -> None:
+    """Build the index from the Retraction Watch list, a download of about 67 MB."""
+    from sift.checks.retractions.update import update_from_file, update_from_network
+    from sift.settings import environment, load_settings
+    from sift.wiring import build_index_store
+
+    settings = load_settings(_stack_variables(stack, environment()) if stack else environment())
+    store = build_index_store(settings, attempts=3)
+    if file:
+        summary = update_from_file(store, file, force)
+    else:
+        summary = update_from_network(
+            store, settings.retractions_url, settings.europe_pmc_url, force
+        )
+    if as_json:
+        print_json(summary)
+    else:
+        say(
+            "{index} lists {retracted:,} retracted papers and {concern:,} with an expression of"
+            " concern. It knows the PMCIDs of {pmcids:,}.".format_map(summary)
+        )
+
+
+def _stack_variables(name: str, own: dict[str, str]) -> dict[str, str]:
+    """The stack's bucket and download addresses. An address that is set here comes first."""
+    from sift.admin.stack import find_stack, function_variables
+    from sift.settings import RETRACTION_URL_NAMES
+
+    deployed = function_variables(find_stack(name))
+    if "SIFT_BUCKET" not in deployed:
+        raise ConfigError(f"{name} keeps no index. Deploy it again with `-c retractions=on`.")
+    addresses = {k: v for k, v in (deployed | own).items() if k in RETRACTION_URL_NAMES}
+    return addresses | {"SIFT_BUCKET": deployed["SIFT_BUCKET"]}
