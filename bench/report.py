@@ -64,5 +64,5 @@ def run(folder):
     )
     assert counted == OBSERVATIONS, counted
     show("the log", log.stat().st_size / 1e6, "MB")
-    show("all eight queries", seconds, "s", 10)
+    show("all the queries", seconds, "s", 10)
     show("peak memory", usage.ru_maxrss / 1000, "MB", 1000)

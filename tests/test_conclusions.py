@@ -4,14 +4,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sift.models.verdicts import TIERS, Verdict
+from sift.models.verdicts import TIERS, TRUSTED_TIERS, Verdict
 from sift.rules.weight import authoritative_weight
-from tests.fakes.brave import pages, result
+from tests.fakes.brave import result
 from tests.fakes.llm import verdict
 from tests.support import actions, classify
 
 BEST_FIRST = [TIERS[i] for i in (0, 1, 2, 3, 7, 4, 5, 6)]
 MARKETING, EDITORIAL = "vendor_content_marketing", "independent_editorial"
+
+
+def pages(*tiers):
+    """The trusted tiers are under a restricted suffix, so that sift vouches for them."""
+    hosts = (
+        f"{t}.site{n}.{'gov' if t in TRUSTED_TIERS else 'example'}" for n, t in enumerate(tiers)
+    )
+    return [result(f"https://{host}/") for host in hosts]
 
 
 @pytest.mark.parametrize(
@@ -100,3 +108,18 @@ def test_official_docs_are_not_called_a_vendors_pitch():
 def test_a_mismatch_is_hinted(llm):
     hints = classify([result("https://vendor_primary.a.example/mismatch")])["summary_hints"]
     assert any(hint.startswith("Domain and content mismatch in 1 of 1") for hint in hints)
+
+
+@pytest.mark.parametrize(
+    ("query", "page", "advice"),
+    [
+        ("best kettle", [MARKETING] * 4, 'Try "tested"'),
+        ("how to descale a kettle", [MARKETING] * 4, "include_domains"),
+        ("best kettle", [MARKETING] * 5 + [EDITORIAL], "Rely on the"),
+        ("git create pull request", ["ugc"] * 4 + [MARKETING], None),
+    ],
+)
+def test_advice_fits_the_query_and_the_results(llm, query, page, advice):
+    hints = classify(pages(*page), query=query)["summary_hints"]
+    given = [hint for hint in hints if hint.startswith("Authority is low")]
+    assert advice in given[0] if advice else not given

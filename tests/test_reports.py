@@ -50,6 +50,9 @@ def assert_history(report, first_model):
         ("bot", 2, 0, 3, 3150),
         ("local", 0, 1, 0, 0),
     ]
+    assert rows("cautions", "caution", "domain", "results", "pages") == [
+        ("unverified_publisher", f"{EDITORIAL}.example", 20, 10)
+    ]
     assert rows("drift", "domain", "tier_before", "tier_after", "changed_with") == [
         ("ugc.site1.example", "ugc", "vendor_primary", "model")
     ]

@@ -97,7 +97,9 @@ def test_no_affiliate_moves_affiliates_last_and_counts_those_left_out(llm):
     llm.brave.results = pages("affiliate", "ugc", "affiliate", "affiliate", "peer_reviewed")
     body = search(profile="no_affiliate", max_results=3)
     assert tiers(body) == ["ugc", "peer_reviewed", "affiliate"]
-    assert "The no_affiliate profile left out 2 of the affiliate results." in body["summary_hints"]
+    assert "The no_affiliate profile left out 1 of the affiliate results." in body["summary_hints"]
+    llm.brave.results = pages("ugc", "ugc", "ugc", "affiliate")
+    assert "left out" not in str(search(profile="no_affiliate", max_results=3))
 
 
 def test_a_spelling_correction_is_reported_outside_the_hints(upstreams):

@@ -7,12 +7,14 @@ import typer
 from typer import Argument, Option
 
 from sift.admin.reports.catalog import saved_queries
-from sift.admin.reports.promotion import candidates
+from sift.admin.reports.promotion import Candidate, candidates
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.cli.reporting import Days, Log, ask
 from sift.judges.presets.buckets import BUCKETS, STEP_ASIDE
 from sift.judges.presets.editing import add_preset, remove_preset
 from sift.judges.presets.index import Presets
+from sift.models.verdicts import TRUSTED_TIERS
+from sift.publishers.records import is_vouched_for
 from sift.settings import environment, load_settings
 from sift.stores.store import Store
 
@@ -80,6 +82,8 @@ def promote(
     ready = candidates(answer, Presets(*store.read_presets()))
     if ready and not as_json:
         console().print(table(["domain", "bucket", "tier", "pages", "lowest confidence"], ready))
+        if unknown := [c.domain for c in ready if _would_be_vouched_for(c)]:
+            say(f"Adding these makes sift vouch for {', '.join(unknown)}.", "yellow")
     confirmed = bool(ready) and (yes or (not as_json and _agrees(len(ready))))
     if confirmed:
         for candidate in ready:
@@ -92,6 +96,10 @@ def promote(
         say(
             "No domain is ready. One needs 10 searched pages that the LLM judged alike, and surely."
         )
+
+
+def _would_be_vouched_for(candidate: Candidate) -> bool:
+    return candidate.tier in TRUSTED_TIERS and not is_vouched_for(candidate.domain)
 
 
 def _agrees(count: int) -> bool:

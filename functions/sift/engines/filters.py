@@ -5,7 +5,8 @@ from datetime import date
 
 from sift.models.requests import SearchRequest
 from sift.models.results import Listing, Result
-from sift.parsing.urls import parents
+from sift.parsing.links import unwrap
+from sift.parsing.urls import parents, parse_url
 
 
 def enforce(request: SearchRequest, listing: Listing) -> Listing:
@@ -23,7 +24,8 @@ def enforce(request: SearchRequest, listing: Listing) -> Listing:
 def _in_domains(result: Result, request: SearchRequest) -> bool:
     if result.address is None:
         return False
-    domains = set(parents(result.address.host))
+    address = parse_url(unwrap(result.url).target or "") or result.address
+    domains = set(parents(address.host))
     included = not request.include_domains or not domains.isdisjoint(request.include_domains)
     return included and domains.isdisjoint(request.exclude_domains)
 

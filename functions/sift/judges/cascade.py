@@ -10,6 +10,7 @@ from sift.judges.presets.index import Presets
 from sift.models.items import Item
 from sift.models.verdicts import Decision, Signal, Verdict
 from sift.rules.axes import typical_verdict
+from sift.rules.cautions import is_unverified
 from sift.transport.deadline import Deadline
 
 
@@ -33,7 +34,7 @@ class Cascade:
         """Gives every item a decision, and returns what came of the LLM's calls."""
         left = _offer(items, _refuse_unusable)
         if presets:
-            left = _offer(left, lambda item: presets.decide(item.subject))
+            left = _offer(left, lambda item: self._settled(presets.decide(item.subject), item))
         if self.llm:
             return self._judge_with_llm(self.llm, left, api_key, deadline, callers_text)
         assert self.embedded
@@ -51,12 +52,19 @@ class Cascade:
             cached = self.cache.read([key(item) for item in left], deadline)
             left = _offer(left, lambda item: _from_llm(llm, cached.get(key(item)), cached=True))
         if embedded := self.embedded:
-            left = _offer(left, lambda item: embedded.decide_if_sure(item.subject))
+            left = _offer(
+                left, lambda item: self._settled(embedded.decide_if_sure(item.subject), item)
+            )
         answers = llm.ask({key(item): item.subject for item in left}, api_key, deadline)
         left = _offer(left, lambda item: _from_llm(llm, answers.verdicts.get(key(item))))
         for item in left:
             item.decision = self._without_llm(item, answers.why_missing(key(item)))
         return answers
+
+    def _settled(self, decision: Decision | None, item: Item) -> Decision | None:
+        """With both judges on, looking like a good source is not enough to spare the LLM."""
+        in_doubt = decision and is_unverified(decision, item.subject.address)
+        return None if in_doubt and self.llm and self.embedded else decision
 
     def _without_llm(self, item: Item, how: str) -> Decision:
         """The embedded judge was not sure enough to spare the LLM, but it beats no verdict."""
@@ -79,7 +87,14 @@ def _offer(items: Sequence[Item], judge: Callable[[Item], Decision | None]) -> l
 
 
 def _refuse_unusable(item: Item) -> Decision | None:
-    return None if item.subject.address else _fallback("no usable http or https URL", [])
+    if item.subject.address:
+        return None
+    if item.link.is_hidden:
+        verdict = typical_verdict(
+            "unknown", 0, "A redirect or short link whose target is not known"
+        )
+        return Decision(verdict, "fallback", [])
+    return _fallback("no usable http or https URL", [])
 
 
 def _from_llm(llm: LlmJudge, verdict: Verdict | None, cached: bool = False) -> Decision | None:

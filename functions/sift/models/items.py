@@ -8,6 +8,7 @@ from sift.models.results import Result
 from sift.models.retractions import Notice
 from sift.models.safety import SafetyFlag
 from sift.models.verdicts import Action, Decision, QualityVector, Signal, Verdict
+from sift.parsing.links import Link
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Item:
     rank: int
     result: Result  # as it was given, and as it is returned
     subject: Result = field(init=False)  # what is judged: where the link leads, and what it holds
+    link: Link = field(init=False)  # identify, and again after a redirect
+    target_url: str | None = None  # identify
     flag: SafetyFlag | None = None  # check
     notice: Notice | None = None  # check
     page: Page | None = None  # read
@@ -38,7 +41,7 @@ class Item:
     text: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
-        self.subject = self.result
+        self.subject, self.link = self.result, Link((self.result.url,))
 
     @property
     def verdict(self) -> Verdict:

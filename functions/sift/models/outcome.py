@@ -9,6 +9,7 @@ from sift.models.pages import Content
 from sift.models.replies import Aggregate, Stats
 from sift.models.requests import Request
 from sift.models.results import Listing
+from sift.models.retractions import RetractionCheck
 from sift.models.safety import SafetyCheck
 
 
@@ -21,6 +22,7 @@ class Outcome:
     aggregate: Aggregate
     hints: list[str]
     safety_check: SafetyCheck
+    retraction_check: RetractionCheck | None
     stats: Stats
     lost_observations: int = 0
 
@@ -35,7 +37,9 @@ class Outcome:
         if self.request.verbosity != "summary":
             body["stats"] = self.stats.model_dump()
         return body | _present(
-            engine=self.listing.engine, corrected_query=self.listing.corrected_query
+            retraction_check=self.retraction_check,
+            engine=self.listing.engine,
+            corrected_query=self.listing.corrected_query,
         )
 
     def _result(self, item: Item) -> dict[str, Any]:
@@ -54,6 +58,7 @@ class Outcome:
             detail = {"published": published, "quality": quality}
         return {
             "url": result.url,
+            **_present(target_url=item.target_url),
             "title": result.title or content.title,
             "description": result.description or content.description,
             **_present(text=item.text, page=item.page and _page(item.page)),

@@ -5,6 +5,7 @@ from pydantic import Field
 from sift.models.base import Model
 from sift.models.cautions import CautionCode
 from sift.models.pages import PageStatus
+from sift.models.retractions import RetractionCheck
 from sift.models.safety import SafetyCheck, SafetyFlag
 from sift.models.verdicts import Action, QualityVector, Tier
 
@@ -29,6 +30,7 @@ class ReplyPage(Model):
 
 class ReplyResult(Model):
     url: str
+    target_url: str | None = Field(None, description="Where a redirect or archive link leads.")
     title: str
     description: str
     text: str | None = Field(None, description="More of the page, where there is any.")
@@ -70,6 +72,7 @@ class SearchReply(Model):
     aggregate_vector: Aggregate
     summary_hints: list[str]
     safety_check: SafetyCheck
+    retraction_check: RetractionCheck | None = Field(None, description="Only with papers.")
     stats: Stats | None = Field(None, description="Not in summary.")
     engine: str | None = Field(None, description="The engine that answered a search.")
     corrected_query: str | None = Field(None, description="Only after a spelling correction.")

@@ -96,6 +96,8 @@ class Request(Model):
     operation: ClassVar[str]
     # Whether the caller wrote the results' text. A verdict on such text is never shared.
     callers_text: ClassVar[bool] = True
+    # Whether the results answer one query, so that what they are as a whole means something.
+    is_a_ranking: ClassVar[bool] = True
 
     query: Query | None = Field(None, description="Picks the passages. It affects no verdict.")
     max_characters: Characters = Field(800, description="Of text, for each result.")
@@ -218,6 +220,7 @@ class ClassifyRequest(Request):
 
 class ReadRequest(Request):
     operation = "read"
+    is_a_ranking = False
     callers_text = False
 
     urls: Urls

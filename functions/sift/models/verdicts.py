@@ -65,3 +65,4 @@ class Decision:
     verdict: Verdict
     decided_by: Decider
     signals: list[Signal]
+    by_operator: bool = False  # the operator chose this tier, and so vouches for the publisher

@@ -60,6 +60,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "policy": request.safety,
         "profile": request.selection.profile,
         "safety_check": outcome.safety_check,
+        "retraction_check": outcome.retraction_check,
         "failed_engines": outcome.listing.failed_engines,
         "hints": outcome.hints,
         **outcome.aggregate.model_dump(),
@@ -77,7 +78,7 @@ def _who_judged(item: Item, by: Provenance) -> Record:
 
 
 def _conclusions(item: Item) -> Record:
-    address = item.subject.address
+    address = item.subject.address or item.result.address
     return {
         "rank": item.rank,
         "domain": address and address.host,
@@ -96,7 +97,7 @@ def _conclusions(item: Item) -> Record:
 def _text(item: Item) -> Record:
     """The result as it was given. Nothing that came from its page is kept."""
     fields = ("url", "title", "description", "published")
-    return {name: getattr(item.result, name) for name in fields}
+    return {name: getattr(item.result, name) for name in fields} | {"target_url": item.target_url}
 
 
 def _without_text(item: Item) -> Record:

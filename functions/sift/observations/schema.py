@@ -50,6 +50,7 @@ RESULT_COLUMNS = {
     "published": "string",
     "page_status": "string",
     "cautions": "array<string>",
+    "target_url": "string",
 }
 SEARCH_COLUMNS = {
     "policy": "string",
@@ -62,6 +63,7 @@ SEARCH_COLUMNS = {
     "vendor_dominance_ratio": "double",
     "mean_editorial_standards": "double",
     **dict.fromkeys(Stats.model_fields, "bigint"),
+    "retraction_check": "string",
     "failed_engines": "array<string>",
 }
 COLUMNS = COMMON_COLUMNS | RESULT_COLUMNS | SEARCH_COLUMNS

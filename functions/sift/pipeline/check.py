@@ -7,6 +7,7 @@ from sift.checks.safety.checker import SafetyChecker, SafetyReport
 from sift.models.items import Item
 from sift.models.keys import Keys
 from sift.models.safety import SafetyCheck, SafetyFlag
+from sift.parsing.links import unwrap
 from sift.pipeline.budget import SAFETY_SHARE, Budget
 
 
@@ -14,9 +15,9 @@ class Check:
     def __init__(
         self, checker: SafetyChecker, items: Sequence[Item], keys: Keys, budget: Budget
     ) -> None:
-        """Sends the results' URLs at once."""
+        """Sends the results' URLs at once, with every URL that they wrap."""
         self._items = items
-        self._urls = dict.fromkeys(item.result.url for item in items)
+        self._urls = dict.fromkeys(url for item in items for url in _urls_of(item))
         self._checker, self._keys, self._budget = checker, keys, budget
         self._await_first = self._start(self._urls)
         self._lock = threading.Lock()
@@ -25,15 +26,17 @@ class Check:
 
     def is_unsafe(self, url: str) -> bool:
         """Waits for the answer, asking first if a redirect has led to a new URL. Any thread."""
-        if url not in self._urls:
-            self._redirects[url] = self._start([url])()
-        return self._flag(url) is not None
+        urls = unwrap(url).urls
+        if new := [url for url in urls if url not in self._urls]:
+            self._redirects |= dict.fromkeys(new, self._start(new)())
+        return any(map(self._flag, urls))
 
     def finish(self) -> SafetyCheck:
         """Sets each item's flag, and says whether every URL was checked."""
         for item in self._items:
             final_url = item.page and item.page.final_url
-            item.flag = self._flag(item.result.url) or self._flag(final_url or item.result.url)
+            urls = [*_urls_of(item), *unwrap(final_url or "").urls]
+            item.flag = next(filter(None, map(self._flag, urls)), None)
         redirects = list(self._redirects.values())
         failed = any(report.check == "failed" for report in redirects)
         return "failed" if failed else self._first_report().check
@@ -48,3 +51,7 @@ class Check:
         with self._lock:
             self._first = self._first or self._await_first()
             return self._first
+
+
+def _urls_of(item: Item) -> list[str]:
+    return [*item.link.urls, item.subject.url]

@@ -8,23 +8,30 @@ from sift.models.outcome import Outcome
 from sift.models.replies import Stats
 from sift.models.requests import Request, TextWanted
 from sift.models.results import Listing
+from sift.models.retractions import RetractionCheck
 from sift.models.safety import SafetyCheck
 from sift.rules.aggregate import aggregate
 from sift.rules.cautions import cautions
-from sift.rules.hints import judge_hints, page_hints, safety_hints, search_hints, source_hints
+from sift.rules.hints import caution_hints, judge_hints, page_hints, safety_hints, search_hints
 from sift.rules.passages import best_passages
 from sift.rules.policy import recommend
 from sift.rules.selection import select
+from sift.rules.source_hints import source_hints
 from sift.rules.weight import authoritative_weight
 
 
 def conclude(
-    request: Request, listing: Listing, items: list[Item], check: SafetyCheck, answers: Answers
+    request: Request,
+    listing: Listing,
+    items: list[Item],
+    check: SafetyCheck,
+    retractions: RetractionCheck | None,
+    answers: Answers,
 ) -> Outcome:
     for item in items:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = Page("unsafe", item.page.final_url)
-        item.cautions = cautions(item)
+        item.cautions = cautions(item, check)
         item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
         item.action = recommend(request.safety, item, check)
     returned, left_out = select(items, request.selection)
@@ -33,13 +40,14 @@ def conclude(
     whole = aggregate(items)
     hints = [
         *safety_hints(sum(item.flag is not None for item in items), len(items), check),
-        *source_hints(items, whole),
+        *caution_hints(items, retractions),
+        *(source_hints(items, whole, request.query) if request.is_a_ranking else ()),
         *page_hints([item.page for item in items if item.page]),
         *judge_hints([item.decision for item in items]),
         *search_hints(listing, left_out),
     ]
     stats = _stats(items, len(returned), answers)
-    return Outcome(request, listing, items, returned, whole, hints, check, stats)
+    return Outcome(request, listing, items, returned, whole, hints, check, retractions, stats)
 
 
 def _text(item: Item, wanted: TextWanted) -> str:

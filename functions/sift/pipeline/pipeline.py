@@ -10,7 +10,6 @@ from sift.errors import ConfigError, Fault
 from sift.judges.cascade import Cascade
 from sift.judges.llm.judge import Answers
 from sift.judges.presets.source import PresetSource
-from sift.models.items import Item
 from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome
 from sift.models.requests import Request, SearchRequest
@@ -19,6 +18,7 @@ from sift.observations.observer import Observer
 from sift.pipeline.budget import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Budget, Call
 from sift.pipeline.check import Check
 from sift.pipeline.conclude import conclude
+from sift.pipeline.identify import identify
 from sift.pipeline.read import Reading
 from sift.stores.secrets import KeySource
 
@@ -44,13 +44,13 @@ class Pipeline:
         keys = self.keys.read(budget.share(KEYS_SHARE))
 
         listing = request.retrieve(lambda search: self._search(search, keys, budget))
-        items = [Item(rank, result) for rank, result in enumerate(listing.results, start=1)]
+        items = identify(listing.results)
         check = Check(self.safety, items, keys, budget)
         self.reading.read(items, request, check.is_unsafe, budget.reading(bool(self.judges.llm)))
         answers = self.judges.judge(
             items, await_presets(), keys[LLM_KEY], budget.work, callers_text=request.callers_text
         )
-        outcome = conclude(request, listing, items, check.finish(), answers)
+        outcome = conclude(request, listing, items, check.finish(), None, answers)
         self._record(outcome, answers, call.caller, budget)
         return outcome
 

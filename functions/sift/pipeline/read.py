@@ -2,22 +2,18 @@
 
 import functools
 import logging
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from sift.errors import Timeout
 from sift.models.items import Item, Page
 from sift.models.pages import NotRead
 from sift.models.requests import Request, TextWanted
-from sift.models.results import Result, read_result
+from sift.models.results import Result
 from sift.pages.reader import PageReader
 from sift.parsing.urls import parse_url
+from sift.pipeline.identify import identify_page
 from sift.rules.passages import page_text
 from sift.transport.deadline import Deadline, Task, Workers
-
-# A redirect to such a page on another site says nothing about whose page lies behind it.
-_SIGN_IN = re.compile(r"^(consent|guce|accounts?|login|auth|idp|sso)\.")
 
 log = logging.getLogger(__name__)
 
@@ -37,16 +33,21 @@ class Reading:
         wanted = [i for i in items if i.rank <= request.pages_to_fetch or i.result.html]
         read = functools.partial(self._read, request.text, is_unsafe, deadline)
         tasks = [
-            (item, self._workers.start(functools.partial(read, item.subject), deadline))
-            for item in wanted
+            (item, self._workers.start(functools.partial(read, item), deadline)) for item in wanted
         ]
         for item, task in tasks:
             item.page = _await(task)
-            item.subject = _subject(item.subject, item.page)
+            identify_page(item, item.page)
 
     def _read(
-        self, text: TextWanted, is_unsafe: Callable[[str], bool], deadline: Deadline, result: Result
+        self, text: TextWanted, flagged: Callable[[str], bool], deadline: Deadline, item: Item
     ) -> Page:
+        # An archive's copy is what was cited. Any other wrapper is only a detour.
+        result = item.subject if item.target_url and not item.link.is_archive else item.result
+
+        def is_unsafe(url: str) -> bool:
+            return flagged(item.result.url) or flagged(url)
+
         try:
             if result.address is None:
                 raise NotRead("refused")
@@ -55,7 +56,8 @@ class Reading:
             elif is_unsafe(result.url):
                 raise NotRead("unsafe")
             else:
-                url, content = result.url, self._reader.parse(result.html, result.address, deadline)
+                address = item.subject.address or result.address
+                url, content = result.url, self._reader.parse(result.html, address, deadline)
         except NotRead as failure:
             # A flag is looked up by its exact URL, so that one is never dropped as a respelling.
             flagged_hop = failure.status == "unsafe" and failure.url != result.url
@@ -81,15 +83,3 @@ def _if_elsewhere(url: str | None, result: Result) -> str | None:
     address = parse_url(url or "")
     same = address and result.address and address.canonical == result.address.canonical
     return None if same else url
-
-
-def _subject(given: Result, page: Page) -> Result:
-    """A page is judged where it turned out to be. One that was not read keeps its snippet."""
-    final = read_result(page.final_url or given.url)
-    if not (given.address and final.address):
-        return given
-    moved = replace(given, url=final.url, address=final.address)
-    same_site = given.address.site == final.address.site
-    if page.content:
-        return (moved if same_site else final).as_read(page.content)
-    return given if same_site or _SIGN_IN.search(final.address.canonical) else moved

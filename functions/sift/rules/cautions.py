@@ -2,17 +2,34 @@
 
 from sift.models.cautions import CautionCode
 from sift.models.items import Item
-from sift.models.verdicts import TRUSTED_TIERS
-from sift.publishers.kinds import UNFAMILIAR, publisher_kind
+from sift.models.safety import SafetyCheck
+from sift.models.verdicts import TRUSTED_TIERS, Decision
+from sift.parsing.urls import Address, parse_url
+from sift.publishers.places import places
+from sift.publishers.records import SATIRE, STATE_CONTROLLED, is_vouched_for, record_of
 
 
-def cautions(item: Item) -> list[CautionCode]:
+def cautions(item: Item, check: SafetyCheck = "disabled") -> list[CautionCode]:
+    """The gravest first."""
     content, address = item.subject.content, item.subject.address
-    if content is None or address is None:
-        return []
-    known = item.decision.decided_by == "preset" or publisher_kind(address.host) != UNFAMILIAR
-    applies: dict[CautionCode, bool] = {
-        "unverified_publisher": item.verdict.tier in TRUSTED_TIERS and not known,
-        "advertisement": content.evidence.paid_mark,
+    record = address and record_of(address.host)
+    applies: dict[CautionCode, object] = {
+        "retracted": item.notice == "retracted",
+        "concern": item.notice == "concern",
+        "satire": record == SATIRE,
+        "state_controlled": record == STATE_CONTROLLED,
+        "advertisement": item.link.is_advertisement or (content and content.evidence.paid_mark),
+        "hidden_destination": item.link.is_hidden,
+        "unverified_publisher": is_unverified(item.decision, address),
+        "not_checked": check == "ok" and not (item.result.address or parse_url(item.result.url)),
     }
     return [code for code, holds in applies.items() if holds]
+
+
+def is_unverified(decision: Decision, address: Address | None) -> bool:
+    """Whether a trusted tier rests on appearance alone."""
+    if decision.verdict.tier not in TRUSTED_TIERS or decision.by_operator or address is None:
+        return False
+    # A publisher's record does not reach the sections that it rents out or lends.
+    is_lent = places([*address.subdomains, *address.segments[:-1]]) & {"sponsored", "contributor"}
+    return not is_vouched_for(address.host) or (bool(is_lent) and decision.decided_by != "preset")

@@ -12,18 +12,26 @@ class Policy(NamedTuple):
     tag: set[str]
 
 
-# Besides tiers: "flagged" is a safety hit, and "unchecked" a safety check that is not ok.
+# Besides tiers and cautions, "flagged" is a safety hit, and "unchecked" a safety check that is not
+# ok. Every caution that does not block tags.
 POLICIES: dict[PolicyName, Policy] = {
     "lenient": Policy(
         block={"flagged"},
         tag={"affiliate", "content_farm", "vendor_content_marketing", "unknown", "mismatch"},
     ),
     "standard": Policy(
-        block={"flagged", "affiliate", "content_farm"},
+        block={"flagged", "retracted", "affiliate", "content_farm"},
         tag={"vendor_content_marketing", "unknown", "mismatch"},
     ),
     "strict": Policy(
-        block={"flagged", "affiliate", "content_farm", "vendor_content_marketing", "mismatch"},
+        block={
+            "flagged",
+            "retracted",
+            "affiliate",
+            "content_farm",
+            "vendor_content_marketing",
+            "mismatch",
+        },
         tag={"ugc", "unknown", "unchecked"},
     ),
 }
@@ -36,7 +44,7 @@ def recommend(name: PolicyName, item: Item, check: SafetyCheck) -> Action:
         "mismatch": item.verdict.domain_content_mismatch,
         "unchecked": check != "ok",
     }
-    traits = {trait for trait, holds in facts.items() if holds}
+    traits = {trait for trait, holds in facts.items() if holds} | set(item.cautions)
     policy = POLICIES[name]
     if traits & policy.block:
         return "block"

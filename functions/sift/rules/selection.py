@@ -7,11 +7,12 @@ from sift.models.requests import Selection
 
 
 def select(items: Sequence[Item], wanted: Selection) -> tuple[list[Item], int]:
-    """The results to return, and how many affiliates the profile left out."""
+    """The results to return, and how many affiliates the profile displaced."""
     if wanted.profile != "no_affiliate":
         return list(items[: wanted.limit]), 0
-    ranked = sorted(items, key=_is_affiliate)
-    return ranked[: wanted.limit], sum(map(_is_affiliate, ranked[wanted.limit :]))
+    ranked = sorted(items, key=_is_affiliate)[: wanted.limit]
+    kept = {item.rank for item in ranked}
+    return ranked, sum(item.rank not in kept for item in items[: wanted.limit])
 
 
 def _is_affiliate(item: Item) -> bool:

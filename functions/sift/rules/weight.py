@@ -19,7 +19,17 @@ TIER_WEIGHTS: dict[Tier, float] = {
 }
 STANDARDS_FACTORS: dict[Standards, float] = {"high": 1, "medium": 0.9, "unknown": 0.85, "low": 0.8}
 MISMATCH_FACTOR = 0.4
-CAUTION_FACTORS: dict[CautionCode, float] = {"unverified_publisher": 0.6, "advertisement": 0.5}
+CAUTION_FACTORS: dict[CautionCode, float] = {
+    "retracted": 0.1,
+    "satire": 0.2,
+    "hidden_instructions": 0.3,
+    "state_controlled": 0.5,
+    "concern": 0.5,
+    "advertisement": 0.5,
+    "hidden_destination": 0.6,
+    "unverified_publisher": 0.6,
+    "not_checked": 0.8,
+}
 UNKNOWN_WEIGHT = 0.15
 UNKNOWN_INSTITUTION_WEIGHT = 0.40
 

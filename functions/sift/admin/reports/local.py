@@ -43,7 +43,8 @@ def ask_log(path: Path, queries: Sequence[Query], since: str) -> list[Answer]:
 def _load(database: duckdb.DuckDBPyConnection, path: Path, sql: str) -> None:
     """Parses the log once, keeping only the columns that the queries name."""
     named = {"id", "ts", *re.findall(r"\w+", re.sub(r"--.*", "", sql))}
-    columns = {name: kind for name, kind in COLUMNS.items() if name in named and "<" not in kind}
+    kinds = {name: kind.replace("array<string>", "string[]") for name, kind in COLUMNS.items()}
+    columns = {name: kind for name, kind in kinds.items() if name in named and "<" not in kind}
     try:
         database.execute(
             f"CREATE TABLE {TABLE} AS SELECT *, substr(ts, 1, 10) AS dt FROM read_json("

@@ -59,7 +59,7 @@ class Presets:
         signal = Signal(
             origin="authoritative", type=entry.bucket, match=entry.pattern, weight=CONFIDENCE
         )
-        return Decision(bucket.verdict(), "preset", [signal])
+        return Decision(bucket.verdict(), "preset", [signal], entry.pattern in self.edits)
 
 
 @functools.cache

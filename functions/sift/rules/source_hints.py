@@ -1,0 +1,99 @@
+"""Hints on what a list of results amounts to, and on what to do about it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from sift.models.items import Item
+from sift.models.replies import Aggregate
+from sift.models.verdicts import TRUSTED_TIERS, Verdict
+from sift.publishers import wording
+
+LOW_WEIGHT = 0.4
+_PROMOTIONAL = ("vendor_content_marketing", "affiliate", "content_farm")
+
+
+def source_hints(items: Sequence[Item], whole: Aggregate, query: str | None) -> Iterator[str]:
+    total, unknown = len(items), whole.tier_distribution["unknown"]
+    if not total:
+        yield "No results. Try fewer or different words, or fewer filters."
+        return
+    if too_many_unknown := 3 * unknown > total:
+        yield (
+            f"{unknown} of {total} fetched results could not be classified, too many to judge them"
+            " as a whole. Check those sources yourself."
+        )
+    elif unknown:
+        yield f"{unknown} of {total} fetched results could not be classified."
+    yield from _what_is_there(items, whole)
+    if not too_many_unknown:
+        yield from _what_is_lacking(items, whole, query or "")
+
+
+def _what_is_there(items: Sequence[Item], whole: Aggregate) -> Iterator[str]:
+    total, counts = len(items), whole.tier_distribution
+    of_all = f"of {total} fetched results"
+    vendors = counts["vendor_primary"] + counts["vendor_content_marketing"]
+    if 2 * (sellers := vendors - sum(_is_documentation(i.verdict) for i in items)) >= total:
+        yield (
+            f"Vendors published {sellers} {of_all}. They are good for facts about themselves, but"
+            " their advice and comparisons are a seller's."
+        )
+    if 5 * counts["affiliate"] >= 2 * total:
+        yield (
+            f"Affiliate pages make up {counts['affiliate']} {of_all}."
+            " They earn from what they recommend."
+        )
+    if 2 * counts["ugc"] > total:
+        yield f"Mostly user-generated content: {counts['ugc']} {of_all}, with no editor."
+    if mismatched := sum(item.verdict.domain_content_mismatch for item in items):
+        yield (
+            f"Domain and content mismatch in {mismatched} {of_all}: commercial content"
+            " unrelated to its host. The host's name does not vouch for it."
+        )
+    sound = _sound_tiers(items)
+    if (primary := sound["regulated_primary"] + sound["peer_reviewed"]) >= 2:
+        yield (
+            f"Strong sources: {primary} {of_all} are regulated or scholarly"
+            " (peer-reviewed work or preprints)."
+        )
+
+
+def _what_is_lacking(items: Sequence[Item], whole: Aggregate, query: str) -> Iterator[str]:
+    total, counts = len(items), whole.tier_distribution
+    weight, sound = whole.mean_authoritative_weight, _sound_tiers(items)
+    if any(sound[tier] for tier in TRUSTED_TIERS):
+        has_a_source = True
+    else:
+        # Official documentation is the best source that there is on a product.
+        has_a_source = 3 * sum(_is_documentation(item.verdict) for item in items) >= total
+        if total >= 5 and not has_a_source:
+            yield (
+                "No regulated, peer-reviewed or independent editorial source that sift can vouch"
+                f" for is among the {total} fetched results."
+            )
+    if total >= 5 and whole.diversity_entropy < 1 and weight < 0.7 and not _is_all_docs(items):
+        yield f"Low diversity: {max(counts.values())} of {total} fetched results share one tier."
+    promotional = sum(counts[tier] for tier in _PROMOTIONAL)
+    if weight < LOW_WEIGHT and 2 * promotional >= total:
+        yield f"Authority is low (mean weight {weight:.2f}). {_advice(query, has_a_source)}"
+
+
+def _advice(query: str, has_a_source: bool) -> str:
+    if has_a_source:
+        return "Rely on the regulated, scholarly or editorial results before the promotional ones."
+    if wording.is_buying_list(query):
+        return 'Words such as "best" draw promotional pages. Try "tested" or "comparison study".'
+    return "If the answer needs an independent source, search again with include_domains."
+
+
+def _sound_tiers(items: Sequence[Item]) -> Counter[str]:
+    """A result with a caution or a flag never counts as a strong or independent source."""
+    return Counter(item.verdict.tier for item in items if not item.cautions and not item.flag)
+
+
+def _is_all_docs(items: Sequence[Item]) -> bool:
+    return 2 * sum(_is_documentation(item.verdict) for item in items) > len(items)
+
+
+def _is_documentation(verdict: Verdict) -> bool:
+    return verdict.tier == "vendor_primary" and verdict.commercial_intent in ("low", "none")

@@ -1,0 +1,89 @@
+"""Cautions, and whom sift vouches for."""
+
+import pytest
+
+from sift.parsing.sections import read_sections
+from sift.parsing.urls import is_public_suffix
+from sift.publishers import records
+from tests.fakes.brave import pages, result
+from tests.fakes.llm import verdict
+from tests.support import ROOT, actions, cautions, classify, read_lines, tiers
+
+HEADLINE = "Council approves new budget after long debate"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://apnews.com/article/1", []),
+        ("https://www.lemonde.fr/politique/article/1", []),
+        ("https://www.cdc.gov/flu/", []),
+        ("https://daily-truth.example/news/1", ["unverified_publisher"]),
+        ("https://apnews.com.daily-truth.example/news/1", ["unverified_publisher"]),
+        ("https://fda.gob.me/news/1", ["unverified_publisher"]),
+        ("https://swißinfo.ch/eng/1", ["unverified_publisher"]),
+        ("https://someone.academia.edu/1", ["unverified_publisher"]),
+        ("https://www.lemonde.fr/sponsored/1", ["unverified_publisher"]),
+        ("https://theonion.com/1", ["satire", "unverified_publisher"]),
+        ("https://www.rt.com/news/1", ["state_controlled", "unverified_publisher"]),
+    ],
+)
+@pytest.mark.parametrize("policy", ["lenient", "strict"])
+def test_even_an_llm_cannot_make_sift_vouch(llm, url, expected, policy):
+    llm.llm.judge = lambda seen: verdict("independent_editorial")
+    body = classify([result(url, HEADLINE)], safety=policy)
+    assert (tiers(body), cautions(body)) == (["independent_editorial"], [expected])
+    assert actions(body) == ["tag" if expected else "keep"]
+
+
+def test_a_caution_lowers_the_weight_and_shows_in_every_verbosity(llm):
+    page = [result(f"https://peer_reviewed.a.{suffix}/") for suffix in ("gov", "example")]
+    sound, cautioned = classify(page, verbosity="full")["results"]
+    weights = [r["quality_vector"]["authoritative_weight"] for r in (sound, cautioned)]
+    assert weights == [0.864, 0.518] and "cautions" not in sound
+    note = {"code": "unverified_publisher", "note": "sift cannot vouch for this publisher."}
+    assert classify(page, verbosity="summary")["results"][1]["cautions"] == [note]
+
+
+def test_a_cautioned_result_is_neither_a_strong_nor_an_independent_source(llm):
+    hints = " ".join(classify(pages(*["peer_reviewed"] * 5))["summary_hints"])
+    assert "Strong sources" not in hints and "No regulated" in hints
+
+
+def test_the_cascade_does_not_settle_a_publisher_that_it_cannot_vouch_for(llm, env):
+    story = result(
+        "https://www.dailymail.co.uk/news/article-1/budget.html", f"{HEADLINE} | Daily Mail"
+    )
+    env(SIFT_JUDGE="embedded")
+    quality = classify([story])["results"][0]["quality"]
+    assert quality["tier"] == "independent_editorial" and quality["confidence"] > 0.9
+    env(SIFT_JUDGE="cascade")
+    assert classify([story])["stats"]["llm_calls"] == 1
+
+
+def test_an_operators_preset_vouches(cli):
+    cli("presets", "add", "lab.example", "product_testing")
+    assert actions(classify(["https://lab.example/kettles"])) == ["keep"]
+
+
+def test_a_url_that_could_not_be_checked_says_so(upstreams, env):
+    page = ["http://[bad", "https://docs.python.org/3/"]
+    assert cautions(classify(page)) == [["not_checked"], []]
+    env(SAFE_BROWSING_API_KEY="")
+    assert cautions(classify(page)) == [[], []]
+
+
+def test_the_log_and_the_report_carry_cautions(cli, log_file):
+    classify(["https://bit.ly/a", "https://docs.python.org/3/"])
+    assert [r["cautions"] for r in read_lines(log_file)[:2]] == [["hidden_destination"], []]
+    (row,) = cli("report", "--query", "cautions", "--json").json["cautions"]
+    assert (row["caution"], row["domain"], row["results"]) == ("hidden_destination", "bit.ly", 1)
+
+
+def test_the_lists_keep_their_rules():
+    files = (ROOT / "functions" / "sift" / "publishers" / "lists").iterdir()
+    sections = read_sections("\n".join(file.read_text("utf-8") for file in files))
+    domains = [domain for entries in sections.values() for domain in entries]
+    others = {records.SATIRE, records.STATE_CONTROLLED, records.OPEN_TO_UPLOADS}
+    assert sections.keys() <= records.ACCURATE | others and len(domains) == len(set(domains))
+    assert [domain for domain in domains if is_public_suffix(domain)] == []
