@@ -87,6 +87,7 @@ def test_weight_falls_by_tier_and_doubt_and_mismatch_only_lower_it(standards, co
         ([EDITORIAL, "vendor_primary"], ["Vendors published 1 of 2"]),
         ([EDITORIAL] * 3 + ["affiliate"] * 2, ["Affiliate pages make up 2 of 5", "Low diversity"]),
         ([MARKETING] * 5, ["Vendors", "No regulated", "Low diversity", "Authority is low"]),
+        (["vendor_primary"] * 5, ["Vendors"]),
         ([MARKETING] * 4, ["Vendors", "Authority is low"]),
         (["ugc", "ugc", EDITORIAL], ["Mostly user-generated content: 2 of 3"]),
         ([EDITORIAL] * 2 + ["unknown"], ["1 of 3 fetched results could not be classified."]),

@@ -80,6 +80,7 @@ def _print_page(item: Item) -> None:
 
 def _row(item: Item, verbosity: str) -> list[object]:
     vector, result = item.vector, item.result
+    address = item.subject.address or result.address
     name, colour, _ = TIER_LOOKS[vector.tier]
     reason = Text(f"{item.flag.threat}! " if item.flag else "", "bold red")
     reason = Text.assemble(reason, "" if verbosity == "summary" else vector.reason)
@@ -93,7 +94,7 @@ def _row(item: Item, verbosity: str) -> list[object]:
         Text(name, colour),
         vector.authoritative_weight,
         Text(item.action, _ACTION_STYLES[item.action]),
-        item.subject.address.host if item.subject.address else one_line(result.url, 30),
+        address.host if address else one_line(result.url, 30),
         reason,
     ]
 

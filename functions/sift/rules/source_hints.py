@@ -61,18 +61,18 @@ def _what_is_there(items: Sequence[Item], whole: Aggregate) -> Iterator[str]:
 def _what_is_lacking(items: Sequence[Item], whole: Aggregate, query: str) -> Iterator[str]:
     total, counts = len(items), whole.tier_distribution
     weight, sound = whole.mean_authoritative_weight, _sound_tiers(items)
-    if any(sound[tier] for tier in TRUSTED_TIERS):
-        has_a_source = True
-    else:
-        # Official documentation is the best source that there is on a product.
-        has_a_source = 3 * sum(_is_documentation(item.verdict) for item in items) >= total
-        if total >= 5 and not has_a_source:
+    has_a_source = any(sound[tier] for tier in TRUSTED_TIERS)
+    # Whoever looks for a shop, a tool or a manual wants the makers' own pages, and lacks nothing.
+    documentation = sum(_is_documentation(item.verdict) for item in items)
+    if total >= 5 and 3 * counts["vendor_primary"] < 2 * total and 3 * documentation < total:
+        if not has_a_source:
             yield (
                 "No regulated, peer-reviewed or independent editorial source that sift can vouch"
                 f" for is among the {total} fetched results."
             )
-    if total >= 5 and whole.diversity_entropy < 1 and weight < 0.7 and not _is_all_docs(items):
-        yield f"Low diversity: {max(counts.values())} of {total} fetched results share one tier."
+        nearly_all_trusted = 5 * sum(counts[tier] for tier in TRUSTED_TIERS) >= 4 * total
+        if whole.diversity_entropy < 1 and not nearly_all_trusted:
+            yield f"Low diversity: {max(counts.values())} of {total} fetched results share one tier."
     promotional = sum(counts[tier] for tier in _PROMOTIONAL)
     if weight < LOW_WEIGHT and 2 * promotional >= total:
         yield f"Authority is low (mean weight {weight:.2f}). {_advice(query, has_a_source)}"
@@ -89,10 +89,6 @@ def _advice(query: str, has_a_source: bool) -> str:
 def _sound_tiers(items: Sequence[Item]) -> Counter[str]:
     """A result with a caution or a flag never counts as a strong or independent source."""
     return Counter(item.verdict.tier for item in items if not item.cautions and not item.flag)
-
-
-def _is_all_docs(items: Sequence[Item]) -> bool:
-    return 2 * sum(_is_documentation(item.verdict) for item in items) > len(items)
 
 
 def _is_documentation(verdict: Verdict) -> bool:
