@@ -87,3 +87,14 @@ def test_the_lists_keep_their_rules():
     others = {records.SATIRE, records.STATE_CONTROLLED, records.OPEN_TO_UPLOADS}
     assert sections.keys() <= records.ACCURATE | others and len(domains) == len(set(domains))
     assert [domain for domain in domains if is_public_suffix(domain)] == []
+
+
+@pytest.mark.parametrize(("policy", "action"), [("lenient", "tag"), ("standard", "block")])
+def test_a_retracted_paper_is_blocked_and_is_no_strong_source(policy, action):
+    papers = [
+        result(f"https://pubmed.ncbi.nlm.nih.gov/{n}/", "RETRACTED: Tea and memory") for n in (1, 2)
+    ]
+    body = classify(papers, safety=policy)
+    assert (cautions(body), actions(body)) == ([["retracted"]] * 2, [action] * 2)
+    assert body["retraction_check"] == "disabled" and "Strong" not in str(body["summary_hints"])
+    assert "retraction_check" not in classify(["https://docs.python.org/3/"])

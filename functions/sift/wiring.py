@@ -72,6 +72,7 @@ def build_pipeline(variables: dict[str, str]) -> Pipeline:
         keys=_keys(settings, variables),
         engine=Failover(build_engines(settings.engines, settings.engine_urls, http)),
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
+        retractions=build_retractions(settings),
         reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
         presets=PresetSource(store),
         judges=judges,

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
+from sift.checks.retractions.checker import RetractionChecker
 from sift.checks.safety.checker import SafetyChecker
 from sift.engines.engine import Engine
 from sift.errors import ConfigError, Fault
@@ -30,6 +31,7 @@ class Pipeline:
     keys: KeySource
     engine: Engine
     safety: SafetyChecker
+    retractions: RetractionChecker
     reading: Reading
     presets: PresetSource
     judges: Cascade
@@ -50,7 +52,9 @@ class Pipeline:
         answers = self.judges.judge(
             items, await_presets(), keys[LLM_KEY], budget.work, callers_text=request.callers_text
         )
-        outcome = conclude(request, listing, items, check.finish(), None, answers)
+        # After the judges, because only a scholarly result is worth loading the index for.
+        retractions = self.retractions.check(items, budget.writes())
+        outcome = conclude(request, listing, items, check.finish(), retractions, answers)
         self._record(outcome, answers, call.caller, budget)
         return outcome
 

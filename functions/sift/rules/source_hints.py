@@ -72,7 +72,8 @@ def _what_is_lacking(items: Sequence[Item], whole: Aggregate, query: str) -> Ite
             )
         nearly_all_trusted = 5 * sum(counts[tier] for tier in TRUSTED_TIERS) >= 4 * total
         if whole.diversity_entropy < 1 and not nearly_all_trusted:
-            yield f"Low diversity: {max(counts.values())} of {total} fetched results share one tier."
+            most = max(counts.values())
+            yield f"Low diversity: {most} of {total} fetched results share one tier."
     promotional = sum(counts[tier] for tier in _PROMOTIONAL)
     if weight < LOW_WEIGHT and 2 * promotional >= total:
         yield f"Authority is low (mean weight {weight:.2f}). {_advice(query, has_a_source)}"
