@@ -36,6 +36,7 @@ class Config(BaseModel):
     searxng_url: str | None = None
 
     pages: Literal["on", "off"] = "on"
+    retractions: Literal["on", "off"] = "on"
 
     judge: JudgeName | None = None
     llm_provider: Literal["bedrock", "openai"] = "bedrock"

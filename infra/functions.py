@@ -1,4 +1,4 @@
-"""The three functions that share one asset, each granted only the calls that it makes."""
+"""The functions that share one asset, each granted only the calls that it makes."""
 
 import hashlib
 import re
@@ -6,8 +6,11 @@ from typing import cast
 
 from aws_cdk import Aws, CustomResource, Duration
 from aws_cdk import aws_dynamodb as dynamodb
+from aws_cdk import aws_events as events
+from aws_cdk import aws_events_targets as targets
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
 from infra.asset import PYTHON_VERSION, build_asset
@@ -15,7 +18,9 @@ from infra.config import Config
 from infra.nag import accept
 from infra.observations import Observations, log_group
 from infra.storage import Storage
+from sift.checks.retractions import INDEX_NAME
 from sift.judges.presets.index import shipped_text
+from sift.settings import RETRACTION_URL_NAMES
 from sift.stores.dynamodb import PRESETS_KEY, VERDICT_PREFIX
 
 LOGICAL_ID = "SiftFunction"  # what `sam local invoke` is given
@@ -36,6 +41,7 @@ class Functions(Construct):
             [_allow(["dynamodb:GetItem"], storage.keys.table_arn)],
         )
         self._seed_presets(storage.table)
+        self.refresher = self._refresher(log.bucket) if config.retractions == "on" else None
 
     def _search(self, storage: Storage, log: Observations) -> lambda_.Function:
         config, table = self._config, storage.table
@@ -55,6 +61,9 @@ class Functions(Construct):
             "SIFT_STREAM": log.stream.ref,
             "SIFT_SECRET": storage.secret.secret_arn,
         }
+        if config.retractions == "on":
+            grants += _allow_index(["s3:GetObject"], log.bucket)
+            resources["SIFT_BUCKET"] = log.bucket.bucket_name
         function = self._function(
             "Search",
             "sift.api.handler",
@@ -89,6 +98,32 @@ class Functions(Construct):
             },
         )
 
+    def _refresher(self, bucket: s3.Bucket) -> lambda_.Function:
+        variables = self._config.variables()
+        shared = {name: variables[name] for name in RETRACTION_URL_NAMES}
+        refresher = self._function(
+            "Refresher",
+            "sift.api.refresh",
+            shared | {"SIFT_BUCKET": bucket.bucket_name},
+            _allow_index(["s3:GetObject", "s3:PutObject"], bucket),
+            seconds=900,
+            memory_mb=1024,  # the download is held in memory
+        )
+        events.Rule(
+            self,
+            "DailyRefresh",
+            schedule=events.Schedule.cron(hour="5", minute="17"),
+            targets=[targets.LambdaFunction(refresher)],
+        )
+        CustomResource(
+            self,
+            "FirstIndex",
+            service_token=refresher.function_arn,
+            service_timeout=Duration.minutes(5),
+            properties={"Index": INDEX_NAME},  # a new format is built at once too
+        )
+        return refresher
+
     def _function(
         self,
         name: str,
@@ -97,6 +132,7 @@ class Functions(Construct):
         grants: list[iam.PolicyStatement],
         seconds: int = 10,
         reserved: int | None = None,
+        memory_mb: int | None = None,
     ) -> lambda_.Function:
         logs = log_group(self, f"{name}Logs")
         may_log = _allow(["logs:CreateLogStream", "logs:PutLogEvents"], logs.log_group_arn)
@@ -111,7 +147,7 @@ class Functions(Construct):
             handler=f"{module}.lambda_handler",
             runtime=lambda_.Runtime(f"python{PYTHON_VERSION}", lambda_.RuntimeFamily.PYTHON),
             architecture=lambda_.Architecture.ARM_64 if on_arm else lambda_.Architecture.X86_64,
-            memory_size=self._config.memory_mb,
+            memory_size=memory_mb or self._config.memory_mb,
             timeout=Duration.seconds(seconds),
             reserved_concurrent_executions=reserved,
             environment=environment,
@@ -142,6 +178,13 @@ def _model_arns(model: str) -> list[str]:
 
 def _allow(actions: list[str], *resources: str) -> iam.PolicyStatement:
     return iam.PolicyStatement(actions=actions, resources=list(resources))
+
+
+def _allow_index(actions: list[str], bucket: s3.Bucket) -> list[iam.PolicyStatement]:
+    """The one object, and nothing of the log that shares its bucket."""
+    listing = _allow(["s3:ListBucket"], bucket.bucket_arn)
+    listing.add_condition("StringEquals", {"s3:prefix": INDEX_NAME})
+    return [_allow(actions, bucket.arn_for_objects(INDEX_NAME)), listing]
 
 
 def _allow_keys(actions: list[str], table: dynamodb.Table, partition: str) -> iam.PolicyStatement:

@@ -5,12 +5,12 @@ from aws_cdk import aws_apigateway as apigateway
 from aws_cdk import aws_cloudwatch as cloudwatch
 from aws_cdk import aws_cloudwatch_actions as actions
 from aws_cdk import aws_iam as iam
-from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_sns as sns
 from aws_cdk import aws_sns_subscriptions as subscriptions
 from constructs import Construct
 
 from infra.config import Config
+from infra.functions import Functions
 from sift.api.telemetry import NAMESPACE
 
 
@@ -21,20 +21,30 @@ class Monitoring(Construct):
         name: str,
         config: Config,
         api: apigateway.RestApi,
-        function: lambda_.Function,
+        functions: Functions,
     ) -> None:
         super().__init__(scope, name)
         self._service = config.stack_name
         self.topic = self._topic(config.alarm_email)
         alarms = [
             self._alarm("ServerErrors", api.metric_server_error(), 3, "Requests end in 5xx."),
-            self._alarm("FunctionErrors", function.metric_errors(), 1, "The function crashed."),
+            self._alarm(
+                "FunctionErrors", functions.search.metric_errors(), 1, "The function crashed."
+            ),
             self._own_alarm("FailedRequests", 3, "Searches fail: an engine, its key or its quota."),
             self._own_alarm("EngineFailures", 10, "An engine fails, and a later one stands in."),
             self._own_alarm("JudgeFailures", 10, "LLM calls fail, so results come back unknown."),
             self._own_alarm("SafetyCheckFailures", 3, "Results are not being checked for safety."),
             self._own_alarm("LostObservations", 1, "Recover them from the function's log."),
         ]
+        if functions.refresher:
+            errors = functions.refresher.metric_errors()
+            alarms += [
+                self._alarm("RefresherErrors", errors, 1, "The retraction index was not rebuilt."),
+                self._own_alarm(
+                    "RetractionCheckFailures", 3, "The retraction index is unreadable."
+                ),
+            ]
         graphs = {
             "Requests": [api.metric_count(), api.metric_client_error(), api.metric_server_error()],
             "Latency": [api.metric_latency(statistic=s, label=s) for s in ("p50", "p95")],

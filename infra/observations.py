@@ -41,7 +41,7 @@ class Observations(Construct):
                 s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1)),
             ],
         )
-        accept(self.bucket, "S1", "Only Firehose and the operator's Athena queries touch it.")
+        accept(self.bucket, "S1", "Only the stack's own roles and the operator touch it.")
         self.stream = firehose.CfnDeliveryStream(
             self,
             "Stream",

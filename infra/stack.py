@@ -21,7 +21,7 @@ class SiftStack(Stack):
         analytics = Analytics(self, "Analytics", config, log.bucket)
         functions = Functions(self, "Functions", config, storage, log)
         gateway = Gateway(self, "Gateway", config, functions)
-        monitoring = Monitoring(self, "Monitoring", config, gateway.api, functions.search)
+        monitoring = Monitoring(self, "Monitoring", config, gateway.api, functions)
         outputs = Outputs(
             endpoint=gateway.api.url,
             secret=storage.secret.secret_arn,

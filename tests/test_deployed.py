@@ -9,15 +9,18 @@ from urllib.parse import unquote
 import boto3
 import pytest
 
-from sift.api import authorizer
+from sift.api import authorizer, refresh
 from sift.api.handler import lambda_handler
+from sift.errors import SiftError
 from sift.judges.presets import seed
 from tests import deployment
 from tests.deployment import ACCOUNT, REGION, delivered, fill_secret
 from tests.fakes.aws import action
 from tests.fakes.brave import result
+from tests.fakes.retractions import Sources, table
 from tests.fakes.server import KEYS
 from tests.support import EVENT_STATUSES, ROOT, classify, event, search, send
+from tests.test_retractions import NOTICES, PMC, RECORDS, check, checker
 
 METHOD_ARN = f"arn:aws:execute-api:{REGION}:{ACCOUNT}:api/v1/POST/search"
 
@@ -27,6 +30,11 @@ def needs(call):
     here = f"arn:aws:{call.service}:{REGION}:{ACCOUNT}"
     if call.service == "bedrock":
         return "InvokeModel", f"{here}:inference-profile/{unquote(call.target.split('/')[2])}", []
+    if call.service == "s3":
+        resource = f"arn:aws:s3:::{call.target[1:].partition('?')[0]}"
+        if prefix := call.params.get("prefix"):
+            return "ListBucket", resource, prefix
+        return f"{call.method.title()}Object", resource, []
     body = call.json
     if call.service == "dynamodb":
         table = body.get("TableName") or next(iter(body["RequestItems"]))
@@ -54,8 +62,8 @@ def allows(statement, name, resource, keys):
     def listed(value):
         return value if isinstance(value, list) else [value]
 
-    condition = statement.get("Condition", {}).get("ForAllValues:StringLike", {})
-    patterns = condition.get("dynamodb:LeadingKeys", ["*"])
+    conditions = statement.get("Condition", {}).values()
+    patterns = [p for test in conditions for given in test.values() for p in listed(given)] or ["*"]
     return (
         name in listed(statement["Action"])
         and resource in listed(statement["Resource"])
@@ -74,7 +82,7 @@ def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, u
     assert {n: lambda_handler(event(n), None)["statusCode"] for n in names} == EVENT_STATUSES
     again = json.loads(lambda_handler(event("search"), None)["body"])["stats"]
     assert (again["cache_hits"], again["llm_calls"]) == (10, 0)
-    assert granted_calls(stack, upstreams, "api.handler") == set(
+    assert granted_calls(stack, upstreams, "api.handler") - {"ListBucket"} == set(
         "BatchGetItem BatchWriteItem Query GetSecretValue PutRecordBatch InvokeModel".split()
     )
     assert len(upstreams.calls["secretsmanager"]) == 1
@@ -136,6 +144,42 @@ def test_a_redeploy_replaces_shipped_presets_and_keeps_the_operators(
     assert run_seeder(upstreams, "Update") == "FAILED"
 
 
+def test_the_retraction_index_is_built_into_the_bucket_and_kept_in_memory(
+    stack, upstreams, env, later
+):
+    sources, running, paper = Sources(upstreams, env, NOTICES, RECORDS), checker(), [f"{PMC}501"]
+    assert check(["https://blog.example/"], using=running)[0] is None and not upstreams.calls
+    assert check(paper, using=running) == ("disabled", [None])
+
+    ids = dict.fromkeys(("StackId", "RequestId", "LogicalResourceId"), "id")
+    created = {"RequestType": "Create", "ResponseURL": f"{upstreams.url}/cfn", **ids}
+    refresh.lambda_handler(created, None)
+    refresh.lambda_handler({"source": "aws.events"}, None)
+    made = granted_calls(stack, upstreams, "api.refresh")
+    assert made == {"ListBucket", "GetObject", "PutObject"}
+    upstreams.calls.clear()
+    sources.download = (200, b"<html>")
+    with pytest.raises(SiftError, match="unchanged"):
+        refresh.lambda_handler(created, None)
+    refresh.lambda_handler(created | {"RequestType": "Delete"}, None)
+    answers = [call.json["Status"] for call in upstreams.calls["mirror"] if call.method == "PUT"]
+    assert answers == ["SUCCESS"] * 2
+
+    upstreams.calls.clear()
+    for _ in range(2):
+        later(301)
+        assert check(paper, using=running) == check(paper, using=running) == ("ok", ["retracted"])
+    assert granted_calls(stack, upstreams, "api.handler") == {"ListBucket", "GetObject"}
+    assert [needs(c)[0] for c in upstreams.calls["s3"]] == ["ListBucket", "GetObject", "ListBucket"]
+    later(301)
+    upstreams.faults["s3"] = "500"
+    assert check(paper, using=running) == ("ok", ["retracted"])
+    env(SIFT_DEADLINE_SECONDS=1)
+    for fault in ("500", "hung", "refused"):
+        upstreams.faults["s3"] = fault
+        assert check(paper) == ("failed", [None])
+
+
 def test_a_keys_life(stack, upstreams, cli, env):
     def authorize(header):
         return authorizer.lambda_handler(
@@ -174,7 +218,7 @@ def test_a_missing_stack_is_a_clear_error(stack, cli):
     assert done.code == 1 and "cdk deploy" in done.err
 
 
-def test_the_doctor_on_a_stack(stack, upstreams, cli, env):
+def test_the_doctor_on_a_stack(stack, upstreams, cli, env, tmp_path):
     def gateway(call):
         if call.target == "/classify" and call.headers.get("authorization") != "Bearer key":
             return 401, {}, {"WWW-Authenticate": "Bearer"}
@@ -187,7 +231,10 @@ def test_the_doctor_on_a_stack(stack, upstreams, cli, env):
     env(POWERTOOLS_METRICS_DISABLED="true")  # the handler shares this process's stdout
     deployment.deploy_function(stack, upstreams.variables())
     upstreams.faults["mirror"] = gateway
-    assert statuses() == {"stores": "warn", "endpoint": "warn", "athena": "warn"}
+    assert statuses() == dict.fromkeys(("retractions", "stores", "endpoint", "athena"), "warn")
+    (notices := tmp_path / "notices.csv").write_bytes(table(NOTICES))
+    env(SIFT_BUCKET="")
+    assert "s3://" in cli("retractions", "update", "--stack", "Sift", "--file", notices).out
     env(SIFT_API_KEY="key")
     upstreams.faults["bedrock"] = (404, {}, {"x-amzn-errortype": "ResourceNotFoundException"})
     assert statuses() == {"judge": "fail", "stores": "warn", "endpoint": "fail", "athena": "warn"}

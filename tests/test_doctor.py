@@ -1,12 +1,33 @@
 import pytest
 
+from sift.checks.retractions import INDEX_NAME
+from tests.fakes.retractions import Sources, notice
 from tests.support import serving
 
 
-def test_a_healthy_set_up_passes(cli, llm, log_file):
+def test_a_healthy_set_up_passes(cli, llm, log_file, env):
+    Sources(llm, env, [notice("10.5555/tea")])
+    cli("retractions", "update")
     with serving() as (url, _):
         done = cli("doctor", "--url", url, "--json")
-    assert done.code == 0 and [finding["status"] for finding in done.json] == ["ok"] * 8
+    assert done.code == 0 and [finding["status"] for finding in done.json] == ["ok"] * 9
+
+
+def test_a_missing_stale_or_damaged_retraction_index_is_named(cli, upstreams, env, later, tmp_path):
+    def finding():
+        (found,) = (f for f in cli("doctor", "--json").json if f["part"] == "retractions")
+        assert found["status"] == "ok" or "sift retractions update" in found["mend"]
+        return f"{found['status']}: {found['detail']}"
+
+    Sources(upstreams, env, [notice("10.5555/tea")])
+    assert finding().startswith("warn: There is no index") and not upstreams.calls["mirror"]
+    cli("retractions", "update")
+    later(3 * 86_400)
+    assert finding().startswith("ok: The index is 3 days old")
+    later(4 * 86_400)
+    assert finding().startswith("warn: The index is 7 days old")
+    (tmp_path / "data" / INDEX_NAME).write_bytes(b"")
+    assert finding() == "fail: the index is damaged"
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from infra.config import Config
 from sift.admin.reports.catalog import saved_queries
 from sift.api.routes import METHODS
 from sift.api.telemetry import NAMESPACE
+from sift.checks.retractions import INDEX_NAME
 from sift.settings import VARIABLE_NAMES
 from tests.deployment import synthesize
 from tests.support import require, search, send
@@ -146,6 +147,25 @@ def test_each_function_reaches_only_its_own_part_of_the_table(template):
     assert reach("judges.presets.seed") == [("dynamodb:PutItem", only("presets"))]
 
 
+def test_the_retraction_index_is_rebuilt_daily_and_only_its_function_writes_it(template):
+    def reach(module):
+        statements = [s for s in template.grants(module) if "s3:" in str(s["Action"])]
+        return [
+            (s["Action"], s["Resource"].partition("/")[2], s.get("Condition")) for s in statements
+        ]
+
+    listing = ("s3:ListBucket", "", {"StringEquals": {"s3:prefix": INDEX_NAME}})
+    assert reach("api.handler") == [("s3:GetObject", INDEX_NAME, None), listing]
+    assert reach("api.refresh") == [(["s3:GetObject", "s3:PutObject"], INDEX_NAME, None), listing]
+    rule = template.one("Events::Rule")
+    assert rule["ScheduleExpression"].endswith("* * ? *)") and "refresher" in str(rule["Targets"])
+    for kind in ("CloudFormation::CustomResource", "CloudWatch::Alarm"):
+        assert "functionsrefresher" in json.dumps(template.all(kind))
+    rules = template.one("S3::Bucket")["LifecycleConfiguration"]["Rules"]
+    assert not any(INDEX_NAME.startswith(r["Prefix"]) for r in rules if "ExpirationInDays" in r)
+    assert (template.asset / "botocore" / "data" / "s3").is_dir()
+
+
 def test_athena_looks_where_firehose_writes(template):
     target = template.one("KinesisFirehose::DeliveryStream")["ExtendedS3DestinationConfiguration"]
     table = template.one("Glue::Table")["TableInput"]["Parameters"]
@@ -175,7 +195,7 @@ def test_each_alarm_watches_a_metric_that_the_handler_emits(stack, upstreams, ca
         for alarm in stack.all("CloudWatch::Alarm").values()
         if alarm["Namespace"] == NAMESPACE
     }
-    assert len(watched) == 5 and watched <= emitted
+    assert len(watched) == 6 and watched <= emitted
 
 
 @pytest.mark.parametrize(
@@ -202,6 +222,7 @@ def test_context_settings_reach_the_stack(tmp_path):
         "embedded_model": str(tmp_path / "mine.bin"),
         "engines": "tavily, brave",
         "pages": "off",
+        "retractions": "off",
     }
     template = synthesize(tmp_path / "out", architecture="arm64", observations="on", **own)
     variables = template.variables()
@@ -212,4 +233,6 @@ def test_context_settings_reach_the_stack(tmp_path):
     assert (template.asset / "sift" / "own-model.pages.bin").read_text() == "mine.pages.bin"
     assert (variables["SIFT_ENGINES"], variables["SIFT_PAGES"]) == ("tavily,brave", "off")
     assert template.one("ApiGateway::UsagePlan")["Quota"]["Limit"] == 7
+    assert not variables["SIFT_BUCKET"] and not template.all("Events::Rule")
+    assert "s3:" not in json.dumps(template.grants("api.handler"))
     assert "foundation-model/amazon.nova-lite-v1:0" in json.dumps(template.grants("api.handler"))

@@ -24,7 +24,7 @@ def run_and_record(request: Request, call: Call) -> dict[str, Any]:
         emit(FailedRequests=int(error.status != 422))
         raise
     stats = outcome.stats
-    listing = outcome.listing
+    listing, body = outcome.listing, outcome.body()
     logger.info(
         "Answered",
         caller=call.caller,
@@ -41,9 +41,10 @@ def run_and_record(request: Request, call: Call) -> dict[str, Any]:
         JudgeFailures=stats.llm_calls - stats.llm_ok,
         JudgeTokens=stats.llm_input_tokens + stats.llm_output_tokens,
         SafetyCheckFailures=int(outcome.safety_check == "failed"),
+        RetractionCheckFailures=int(body.get("retraction_check") == "failed"),
         LostObservations=outcome.lost_observations,
     )
-    return outcome.body()
+    return body
 
 
 def emit(**counts: int) -> None:

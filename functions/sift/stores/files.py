@@ -1,7 +1,6 @@
 """Files that a reader sees whole or not at all."""
 
 import os
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from sift.errors import Fault
 
 def write_atomically(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    draft = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as file:
             file.write(data)

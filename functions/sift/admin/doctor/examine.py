@@ -7,6 +7,7 @@ from functools import partial
 from sift.admin.doctor import checks
 from sift.admin.doctor.checks import Diagnosis, attempt
 from sift.admin.doctor.endpoint import check_endpoint
+from sift.admin.doctor.retractions import check_retractions
 from sift.admin.reports.athena import ask_athena
 from sift.admin.reports.catalog import first_day, saved_queries
 from sift.admin.stack import Outputs, find_stack, function_variables
@@ -42,6 +43,7 @@ def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diag
         search = partial(checks.check_engine, engine, address, keys)
         yield engine.name, attempt(search, engine.about.how_to_mend)
     yield "safety", attempt(partial(checks.check_safety, pipeline, keys), _SAFETY_MEND)
+    yield "retractions", check_retractions(settings, stack_name)
     yield "judge", checks.check_judge(pipeline, keys)
     yield "stores", attempt(partial(checks.check_stores, settings), _STORAGE_MEND)
     yield "observations", attempt(partial(checks.check_observations, settings), _STORAGE_MEND)
