@@ -12,6 +12,7 @@ from sift.settings import environment, load_settings
 from sift.transport.deadline import Deadline
 from sift.wiring import build_retractions
 from tests.fakes.retractions import Sources, notice, table
+from tests.support import cautions, classify
 
 NOTICES = [
     notice("10.5555/Tea.1", 1001),
@@ -256,3 +257,11 @@ def test_news_of_a_retraction_is_not_retracted():
     assert check([story | {"url": "https://www.nature.com/articles/d41586-1"}])[1] == [None]
     copy = {"url": "https://copies.example/1", "title": "(PDF) RETRACTED ARTICLE: Tea"}
     assert check([copy], "ugc") == ("disabled", ["retracted"])
+
+
+def test_a_reply_carries_the_notices_and_a_new_index_is_used_at_once(from_file):
+    papers = [f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" for pmid in (1001, 1004, 1006)]
+    assert classify(papers)["retraction_check"] == "disabled"
+    from_file(table(NOTICES))
+    body = classify(papers)
+    assert (body["retraction_check"], cautions(body)) == ("ok", [["retracted"], ["concern"], []])
