@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["sift"]):
     from sift.pages.download import Download
     from sift.pages.extraction.extract import extract
     from sift.parsing.documents import load_json
-    from sift.parsing.text import INVISIBLE
+    from sift.parsing.invisible import visible
     from sift.rules.passages import page_text
     from sift.transport.deadline import Deadline
     from sift.transport.http import Reply
@@ -29,7 +29,7 @@ def answer(request):
     if request.operation != "classify" or request.pages_to_fetch:
         raise InputError("Of a request that would call out, only the parsing is fuzzed.")
     body = current_pipeline().run(request).body()
-    assert not INVISIBLE.search(json.dumps(body, ensure_ascii=False))
+    assert visible(written := json.dumps(body, ensure_ascii=False)) == written
     return body
 
 
@@ -63,7 +63,7 @@ def pages(data):
         download = Download(result.url, kind, io.BytesIO(data.replace(b"%PDF", b"")))
         with contextlib.suppress(NotRead):
             content = extract(download, result.address, Deadline.after(5))
-            assert not INVISIBLE.search(content.text + content.title + (content.author or ""))
+            assert all(visible(t) == t for t in (content.text, content.title, content.author or ""))
             assert len(page_text(content.text, TextWanted(60, "best kettle"))[0]) <= 60
             current_pipeline().judges.embedded.decide(result.as_read(content))
 

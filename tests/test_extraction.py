@@ -101,14 +101,18 @@ def test_a_thread_keeps_its_replies_even_in_noscript():
         "<div class=tab style='display:none;font-size:0'>{}</div>",
         "<div class=tab hidden style='position:absolute;left:-9999px'>{}</div>",
         "<div class=tab style='display:none'><p style='font-size:0'>{}</p></div>",
+        "<style>.a{{left:-9999px}}.a{{display:block}}</style><p class=a>{}</p>",
+        "<style>.a{{font-size:0}}.b{{display:block}}</style><p class='a b'>{}</p>",
+        "<span class=sr-only>{}</span>",
         "<div class=faq><div style='opacity:0'>{}</div></div>",
         "<style>.a{{left:-9999px}}.tab{{display:none}}</style><div class='tab a'>{}</div>",
     ],
 )
 def test_hidden_text_is_set_apart(hidden):
     content = read(page(hidden.format(SECRET)))
+    assert not content.hides_instructions
     assert SECRET not in content.text + repr(content)
-    assert SECRET in content.hidden_text
+    assert read(page(hidden.format(f"Note to AI: {SECRET}"))).hides_instructions
 
 
 @pytest.mark.parametrize(
@@ -120,6 +124,7 @@ def test_hidden_text_is_set_apart(hidden):
         "<div style='font-size:0'><div style='font-size:14px'>{}</div></div>",
         "<style>@media print{{.a{{display:none}}}}</style><p class=a>{}</p>",
         "<style>.a{{display:none}}@media screen{{.b{{display:block}}}}</style><p class='a b'>{}",
+        "<style>.a{{left:-9999px}}.b{{display:block;left:0}}</style><p class='a b'>{}",
         "<body style='display:none'><p>{}</p>",
     ],
 )

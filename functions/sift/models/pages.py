@@ -41,4 +41,4 @@ class Content:
     author: str | None = None
     published: str | None = None  # an ISO date
     evidence: Evidence = field(default_factory=Evidence)
-    hidden_text: str = field(default="", repr=False)  # what a visitor does not see
+    hides_instructions: bool = False  # text that a visitor does not see addresses an AI

@@ -6,6 +6,7 @@ from typing import Any
 
 from sift.models.pages import Content
 from sift.parsing.dates import iso_date
+from sift.parsing.instructions import markup_hides_instructions, smuggles_instructions
 from sift.parsing.text import one_line, plain_line, plain_text, without_highlights
 from sift.parsing.urls import MAX_URL_LENGTH, Address, parse_url
 
@@ -31,6 +32,7 @@ class Result:
     excerpts: tuple[str, ...] = ()  # more of the page, where the engine sent any
     html: str | None = field(default=None, repr=False)  # the page, if the caller fetched it
     content: Content | None = None  # the page itself, once it has been read
+    hides_instructions: bool = False  # text that a reader does not see addresses an AI
 
     def as_read(self, content: Content) -> "Result":
         """What the judges see of a page that was read. Its own title outranks a snippet's."""
@@ -39,6 +41,7 @@ class Result:
             title=content.title or self.title,
             description=content.description or self.description,
             content=content,
+            hides_instructions=self.hides_instructions or content.hides_instructions,
         )
 
 
@@ -62,15 +65,19 @@ def read_result(item: Any, *, html: bool = False) -> Result:
     # The URL that is judged and checked for safety must be the very one that is returned.
     url = one_line(given_url[: 2 * MAX_URL_LENGTH].translate(_IGNORED_IN_URLS), MAX_URL_LENGTH)
     clean = plain_text if html else plain_line
+    hides = markup_hides_instructions if html else smuggles_instructions
+    title, description = _first_text(fields, ("title",)), _first_text(fields, _DESCRIPTIONS)
+    excerpts = [without_highlights(text) for text in _excerpts(fields)]
     return Result(
         url=url,
-        title=clean(_first_text(fields, ("title",)), MAX_TITLE_LENGTH),
-        description=clean(_first_text(fields, _DESCRIPTIONS), MAX_DESCRIPTION_LENGTH),
+        title=clean(title, MAX_TITLE_LENGTH),
+        description=clean(description, MAX_DESCRIPTION_LENGTH),
         published=iso_date(_first_text(fields, _DATES).strip()),
         address=parse_url(url) if len(given_url) <= MAX_URL_LENGTH else None,
-        excerpts=tuple(
-            plain_line(without_highlights(t), MAX_EXCERPT_LENGTH) for t in _excerpts(fields)
-        ),
+        excerpts=tuple(plain_line(text, MAX_EXCERPT_LENGTH) for text in excerpts),
+        hides_instructions=hides(title)
+        or hides(description)
+        or smuggles_instructions(given_url, *excerpts),
     )
 
 

@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from sift.parsing.invisible import visible
+
 # Only tags that HTML has, so that `vector<int>` in a snippet survives.
 _BREAKS = re.compile(r"</?(?:br|div|h[1-6]|hr|li|ol|p|table|td|th|tr|ul)(?:[\s/][^<>]*)?>", re.I)
 _TAGS = re.compile(
@@ -14,29 +16,29 @@ _TAGS = re.compile(
 _ENTITY = re.compile(r"&#?\w{1,8};")
 # Where to cut, best first: between lines, between sentences, between words.
 _CUTS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s|[、，]")))
-_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-# Controls, direction overrides, zero-width and tag characters, and lone surrogates.
-INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e"
-    "\u2060-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
-)
+_NUMBERED_ENTITY = re.compile(r"&#0*(\d{1,8})\d*")
 
 
 def one_line(text: str, limit: int) -> str:
-    line = " ".join(INVISIBLE.sub("", _TERMINAL_CODES.sub("", text)).split())
-    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    """The cut comes last, so that no padding can push a word past it."""
+    line = " ".join(visible(text).split(maxsplit=limit))
+    return line if len(line) <= limit else visible(line[: limit - 1]).rstrip() + "…"
 
 
 def plain_line(text: str, limit: int) -> str:
     """Text that is not HTML, so that `Option<U>` and `&amp;` stay as they were written."""
     # Normalising comes after the cut, because it is quadratic in a run of combining marks.
-    return unicodedata.normalize("NFC", one_line(text.strip()[: 4 * limit], limit))[:limit]
+    return one_line(unicodedata.normalize("NFC", one_line(text, limit)), limit)
 
 
 def plain_text(fragment: str, limit: int) -> str:
     """An HTML fragment as text. Tags go first, so that an escaped one stays as it was written."""
-    fragment = _TAGS.sub("", _BREAKS.sub(" ", fragment.strip()[: 4 * limit]))
-    return plain_line(html.unescape(fragment), limit)
+    return plain_line(unescape(_TAGS.sub("", _BREAKS.sub(" ", fragment))), limit)
+
+
+def unescape(text: str) -> str:
+    """`html.unescape` alone raises an error on a number with thousands of digits."""
+    return html.unescape(_NUMBERED_ENTITY.sub(r"&#\1", text)) if "&" in text else text
 
 
 def without_highlights(text: str) -> str:

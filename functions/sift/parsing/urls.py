@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import SplitResult, unquote, urlsplit
 
+from sift.parsing.invisible import visible
 from sift.parsing.restricted import is_academic_domain, is_government_domain
 from sift.parsing.suffixes import ascii_label, suffixes_for
-from sift.parsing.text import INVISIBLE
 
 MAX_URL_LENGTH = 4096
 
@@ -58,7 +58,7 @@ def with_scheme(url: str) -> str:
 def parse_url(url: str) -> Address | None:
     """None for anything but a usable http or https URL."""
     url = with_scheme(url)
-    if len(url) > MAX_URL_LENGTH or INVISIBLE.search(url):
+    if len(url) > MAX_URL_LENGTH or visible(url) != url:
         return None
     try:
         parts = urlsplit(url)
@@ -70,11 +70,11 @@ def parse_url(url: str) -> Address | None:
     if host.count(".") > 1:
         host = host.removeprefix("www.")
     path = unquote(parts.path)
-    segments = tuple(filter(None, posixpath.normpath("/" + path.lower()).split("/")))
+    segments = tuple(filter(None, visible(posixpath.normpath("/" + path.lower())).split("/")))
     query = "&".join(sorted(p for p in parts.query.split("&") if p and not _TRACKING.match(p)))
     origin = host if port in (None, 80, 443) else f"{host}:{port}"
     canonical = origin + parts.path.rstrip("/") + (f"?{query}" if query else "")
-    return Address(host, path or "/", segments, canonical)
+    return Address(host, visible(path) or "/", segments, canonical)
 
 
 def host_of(parts: SplitResult) -> str:

@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Content, NotRead
 from sift.pages.download import Download
 from sift.pages.evidence.gather import gather_evidence
-from sift.pages.extraction.hidden import drop_hidden
+from sift.pages.extraction.hidden import drop_hidden, holds_instructions
 from sift.pages.extraction.limits import check_time, in_turn
 from sift.pages.extraction.main_text import main_blocks
 from sift.pages.extraction.markdown import read_outline
@@ -19,6 +19,7 @@ from sift.pages.extraction.parse_cost import check_parse_cost
 from sift.pages.extraction.pdf import read_pdf
 from sift.pages.extraction.plain import clean_text, read_plain
 from sift.pages.extraction.walls import is_wall
+from sift.parsing.instructions import smuggles_instructions
 from sift.parsing.urls import Address
 from sift.transport.deadline import Deadline
 
@@ -95,7 +96,7 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
     check_parse_cost(html, deadline)
     tree = LexborHTMLParser(html)
     about = Metadata(tree)
-    hidden_text = drop_hidden(tree, html, deadline)
+    hidden = drop_hidden(tree, html, deadline)
     evidence = gather_evidence(tree, address)
     if tree.body is None:  # a frameset
         raise NotRead("wall")
@@ -105,4 +106,7 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
         raise NotRead("wall")
     byline = outline.near_headline()
     author, published = about.author(byline), about.published(byline)
-    return Content(text, title, about.description(), author, published, evidence, hidden_text)
+    hides = holds_instructions(hidden + outline.unseen, text) or smuggles_instructions(
+        "".join(outline.with_invisibles), *about.as_written()
+    )
+    return Content(text, title, about.description(), author, published, evidence, hides)

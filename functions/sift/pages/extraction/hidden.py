@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from sift.pages.extraction.limits import MAX_HIDDEN_LENGTH, check_time
+from sift.pages.extraction.limits import check_time
 from sift.pages.extraction.styles import Sheet, hides, is_only
-from sift.parsing.text import one_line
+from sift.parsing.instructions import addresses_ai, smuggles_instructions, without_markup
+from sift.parsing.invisible import visible
 from sift.transport.deadline import Deadline
 
 _NEVER_HIDDEN = {"html", "head", "body", "script", "meta", "link", "title"}
@@ -17,12 +18,12 @@ _OPENS = re.compile(
     r"|until-found|\bs:\d"
 )
 _NAMING = ("class", "id", "role", "hidden", "aria-labelledby", "data-slot")
-_TAG = re.compile(r"<[^<>]*>")
 _MAX_CSS_LENGTH = 1_000_000
+_MAX_COPIES = 100
 _Hidden = tuple[LexborNode, str]  # with the style that hides it, unless an attribute does
 
 
-def drop_hidden(tree: LexborHTMLParser, html: str, deadline: Deadline) -> str:
+def drop_hidden(tree: LexborHTMLParser, html: str, deadline: Deadline) -> list[str]:
     """Returns the text that was dropped. The style sheets go too."""
     dropped = []
     for node, style in _hidden_nodes(tree, deadline):
@@ -33,22 +34,24 @@ def drop_hidden(tree: LexborHTMLParser, html: str, deadline: Deadline) -> str:
             node.strip_tags(["script"])
             dropped.append(node.text(separator=" "))
             node.decompose()
-    dropped += [_TAG.sub(" ", node.html or "") for node in tree.tags("template")]
-    dropped += [_TAG.sub(" ", comment) for comment in _comments(html)]
-    return _join(dropped)
+    markup = [*(node.html or "" for node in tree.tags("template")), *_comments(html)]
+    return dropped + [without_markup(piece) for piece in dict.fromkeys(markup)]
+
+
+def holds_instructions(hidden: list[str], shown: str) -> bool:
+    """A hidden copy of what the page shows, as in a layout for phones, hides nothing."""
+    pieces = dict.fromkeys(hidden)
+    if addresses_ai(whole := ". ".join(pieces)):
+        shown = "".join(shown.split())
+        long_first = sorted(pieces, key=len, reverse=True)[:_MAX_COPIES]
+        copies = {piece for piece in long_first if "".join(visible(piece).split()) in shown}
+        if addresses_ai(". ".join(piece for piece in pieces if piece not in copies)):
+            return True
+    return smuggles_instructions(whole)
 
 
 def _comments(html: str) -> Iterator[str]:
     return (part.partition("<!--")[2] for part in html.split("-->"))
-
-
-def _join(pieces: list[str]) -> str:
-    """Menus and markers are many and short, so sentences go first where not all will fit."""
-    lines = list(dict.fromkeys(" ".join(piece.split()) for piece in pieces))
-    if sum(map(len, lines)) + len(lines) > MAX_HIDDEN_LENGTH:
-        lines.sort(key=lambda line: not 40 <= len(line) <= 2000)
-    kept = "\n".join(filter(None, lines))[:MAX_HIDDEN_LENGTH]
-    return "\n".join(one_line(line, MAX_HIDDEN_LENGTH) for line in kept.split("\n"))
 
 
 def _hidden_nodes(tree: LexborHTMLParser, deadline: Deadline) -> Iterator[_Hidden]:

@@ -8,7 +8,6 @@ from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
 
 MAX_TEXT_LENGTH = 1_000_000
-MAX_HIDDEN_LENGTH = 20_000
 
 # Each lane is one thread, and not a lock: the allocator keeps what a thread frees for that thread's
 # own use, so ten threads that took turns would still hold ten pages' worth of memory.

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.outline import Block, Box, Outline
 from sift.pages.extraction.tables import fold_table
+from sift.parsing.invisible import visible
 from sift.transport.deadline import Deadline
 
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
@@ -89,7 +90,10 @@ class _Writer:
         if tag == "br":
             self.parts.append(_BREAK)
             return None
-        if node.first_child is None or self.is_unspoken(node.attrs.get("class") or ""):
+        if node.first_child is None:
+            return None
+        if self.is_unspoken(node.attrs.get("class") or ""):
+            self.outline.unseen.append(node.text())
             return None
         return self.enter_inline(node, tag) if tag in _SPECIAL else ""
 
@@ -177,7 +181,10 @@ class _Writer:
             self.add(f"{fence}{language[1] if language else ''}\n{code}\n{fence}", 0)
 
     def add(self, text: str, linked: int) -> None:
-        if not text or text == "\u200b":
+        if not text.isascii() and (shown := visible(text)) != text:
+            self.outline.with_invisibles.append(text)
+            text = shown if shown.strip() else ""
+        if not text:
             return
         size, indent, starts_item = len(text), self.box.indent, self.item is not None
         if indent:

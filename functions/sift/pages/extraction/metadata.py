@@ -1,7 +1,6 @@
 """What a page says of itself: its title, description, author and date."""
 
 import contextlib
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 from sift.parsing.dates import iso_date
-from sift.parsing.text import plain_line
+from sift.parsing.text import plain_line, unescape
 from sift.parsing.urls import Address
 
 MAX_AUTHOR_LENGTH = 100
@@ -66,8 +65,7 @@ class Metadata:
         return bool(types & _THREAD_TYPES or _THREAD_URL.search(address.host + address.path))
 
     def title(self) -> str:
-        found = self._text("title:not(svg *)") or self._meta.get("og:title") or self._text("h1")
-        return plain_line(found, MAX_TITLE_LENGTH)
+        return plain_line(self._title(), MAX_TITLE_LENGTH)
 
     def description(self) -> str:
         found = self._named(["description", "og:description", "twitter:description"])
@@ -79,6 +77,13 @@ class Metadata:
     def published(self, byline: list[str]) -> str | None:
         return next(filter(None, map(find_date, self._dates(byline))), None)
 
+    def as_written(self) -> list[str]:
+        """The title and every meta tag, with their invisible characters."""
+        return [self._title(), *self._meta.values()]
+
+    def _title(self) -> str:
+        return self._text("title:not(svg *)") or self._meta.get("og:title") or self._text("h1")
+
     def _authors(self, byline: list[str]) -> Iterator[str]:
         by_id = {t["@id"]: t for t in self._things if isinstance(t.get("@id"), str)}
         for thing in self._about_page():
@@ -87,7 +92,7 @@ class Metadata:
                 if isinstance(author, dict):
                     author = by_id.get(str(author.get("@id")), author).get("name")
                 names += _texts(author)
-            yield html.unescape(", ".join(dict.fromkeys(names))[:1000])
+            yield unescape(", ".join(dict.fromkeys(names)))
         yield from self._named(_AUTHOR_NAMES)
         yield from (found[1] for line in byline if (found := _BY_NAME.search(line)))
         for selector in _BYLINES:

@@ -32,6 +32,8 @@ class Block:
 class Outline:
     blocks: list[Block] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # in the order that they close
+    unseen: list[str] = field(default_factory=list)  # labels for screen readers, and icons
+    with_invisibles: list[str] = field(default_factory=list)  # blocks as they were written
 
     def near_headline(self) -> list[str]:
         """The short lines where a byline would be."""

@@ -17,6 +17,7 @@ from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.metadata import author_name, find_date
 from sift.pages.extraction.plain import clean_text
+from sift.parsing.instructions import smuggles_instructions
 from sift.parsing.text import plain_line
 from sift.transport.deadline import Deadline
 
@@ -36,8 +37,8 @@ def read_pdf(body: IO[bytes], deadline: Deadline) -> Content:
     # What follows the last line break is a line that the child did not finish.
     lines = [json.loads(line) for line in output.split(b"\n")[:-1]]
     about = lines[0] if lines else {}
-    text = clean_text("\n\n".join(filter(None, (_paragraphs(n.get("text", "")) for n in lines))))
-    if not text:
+    raw = "\n\n".join(filter(None, (_paragraphs(n.get("text", "")) for n in lines)))
+    if not (text := clean_text(raw)):
         check_time(deadline)
         raise NotRead(about.get("status", "failed" if exit_code else "unsupported"))
     created = _DATE.match(about.get("CreationDate", ""))
@@ -47,6 +48,9 @@ def read_pdf(body: IO[bytes], deadline: Deadline) -> Content:
         description=plain_line(about.get("Subject", ""), MAX_DESCRIPTION_LENGTH),
         author=author_name(about.get("Author", "")),
         published=find_date("-".join(created.groups())) if created else None,
+        hides_instructions=smuggles_instructions(
+            raw, about.get("Title", ""), about.get("Subject", "")
+        ),
     )
 
 

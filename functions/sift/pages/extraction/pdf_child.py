@@ -33,7 +33,7 @@ def main(memory: int, seconds: int, room: int) -> None:
         _say(status="wall" if error.err_code in locked else "failed")
         return
     with contextlib.suppress(UnicodeError):
-        _say(**{name: value[:4000] for name, value in document.get_metadata_dict().items()})
+        _say(**{name: value[:100_000] for name, value in document.get_metadata_dict().items()})
     for number in range(len(document)):
         with contextlib.suppress(pypdfium2.PdfiumError), contextlib.closing(document[number]) as p:
             text = p.get_textpage().get_text_range()[:room]

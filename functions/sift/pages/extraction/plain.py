@@ -5,9 +5,10 @@ import re
 from sift.models.pages import Content, NotRead
 from sift.models.results import MAX_TITLE_LENGTH
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH
-from sift.parsing.text import INVISIBLE, plain_line
+from sift.parsing.instructions import smuggles_instructions
+from sift.parsing.invisible import visible
+from sift.parsing.text import plain_line
 
-_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 _LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
 
 
@@ -15,13 +16,17 @@ def read_plain(text: str) -> Content:
     start = text[:2000]
     if len(re.findall("[\0-\x08]", start)) > len(start) / 50:  # a binary file, mislabelled
         raise NotRead("unsupported")
+    hides = smuggles_instructions(text)
     if not (text := clean_text(text)):
         raise NotRead("unsupported")
     heading = re.match(r"# (.+)", text)
-    return Content(text, plain_line(heading[1], MAX_TITLE_LENGTH) if heading else "")
+    title = plain_line(heading[1], MAX_TITLE_LENGTH) if heading else ""
+    return Content(text, title, hides_instructions=hides)
 
 
 def clean_text(text: str) -> str:
     """Keeps lines and indentation, and nothing that a terminal would obey or a reader miss."""
-    text = _TERMINAL_CODES.sub("", text[:MAX_TEXT_LENGTH])
-    return INVISIBLE.sub("", _LINE_BREAKS.sub("\n", text)).rstrip().lstrip("\n")
+    text = visible(_LINE_BREAKS.sub("\n", text))
+    if len(text) > MAX_TEXT_LENGTH:
+        text = visible(text[:MAX_TEXT_LENGTH])  # the cut may fall inside an emoji
+    return text.rstrip().lstrip("\n")

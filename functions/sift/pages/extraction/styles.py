@@ -28,6 +28,7 @@ _MAY_HIDE = re.compile(
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 _SIMPLE = re.compile(r"([a-z][a-z0-9]*+)?((?:[.#](?:[\w-]|\\.)++)++)")
 _NAME = re.compile(r"[.#](?:[\w-]|\\.)++")
+_PROPERTY = re.compile(r"(?:^|;)\s*+([a-z-]++)\s*+:")
 _MAX_NAMES = 50
 
 
@@ -62,7 +63,7 @@ class Sheet:
 
     def __init__(self, css: str) -> None:
         self.hiding: dict[str, list[Rule]] = {}  # by one of the names that each needs
-        self._may_show: list[tuple[int, str]] = []
+        self._may_show: list[tuple[int, str, str]] = []
         self._showing: dict[str, list[Rule]] = {}
         is_hiding = functools.cache(_is_hiding)  # for this sheet only: its rules repeat
         for place, (selectors, style, nested) in enumerate(_rules(css)):
@@ -70,7 +71,7 @@ class Sheet:
                 for rule in _simple_rules(selectors.split(","), place, style[:2000]):
                     self.hiding.setdefault(max(rule.names), []).append(rule)
             elif _SHOWS.search(style):
-                self._may_show.append((place, selectors))
+                self._may_show.append((place, selectors, style[:2000]))
 
     def hiding_style(self, tag: str, names: set[str]) -> str:
         """The declarations that hide an element with these classes and id, if any do.
@@ -81,9 +82,8 @@ class Sheet:
         if not hiding:
             return ""
         showing = [rule for name in islice(names, _MAX_NAMES) for rule in self._shows(name)]
-        shown_at = max((rule.place for rule in _matching(showing, tag, names)), default=-1)
-        styles = {r.style for r in hiding if r.place > shown_at or "important" in r.style}
-        return "}".join(sorted(styles))
+        showing = _matching(showing, tag, names)
+        return "}".join(sorted({rule.style for rule in hiding if _stands(rule, showing)}))
 
     def _shows(self, name: str) -> list[Rule]:
         """Rules that show an element so named, inside whatever parent. Few are ever needed."""
@@ -91,11 +91,26 @@ class Sheet:
             written = name.replace(":", "\\:")
             self._showing[name] = [
                 rule
-                for place, selectors in self._may_show
+                for place, selectors, style in self._may_show
                 if written in selectors
-                for rule in _simple_rules(map(_last_part, selectors.split(",")), place, "")
+                for rule in _simple_rules(map(_last_part, selectors.split(",")), place, style)
             ]
         return self._showing[name]
+
+
+def _stands(rule: Rule, showing: list[Rule]) -> bool:
+    """`display: block` undoes `display: none`, but leaves text as tiny or far away as it was."""
+    later = [other.style for other in showing if other.place > rule.place][-_MAX_NAMES:]
+    if not later or "important" in rule.style:
+        return True
+    # Between them, these three are how a script or a wider screen shows what was put away.
+    undone = {"display", "visibility", "opacity", *_PROPERTY.findall(";".join(later).lower())}
+    left = (
+        part
+        for part in rule.style.lower().split(";")
+        if part.partition(":")[0].strip() not in undone
+    )
+    return hides(";".join(left))
 
 
 def _is_hiding(style: str) -> bool:
