@@ -19,6 +19,7 @@ def cautions(item: Item, check: SafetyCheck = "disabled") -> list[CautionCode]:
         "satire": record == SATIRE,
         "state_controlled": record == STATE_CONTROLLED,
         "advertisement": item.link.is_advertisement or (content and content.evidence.paid_mark),
+        "hidden_instructions": item.result.hides_instructions or item.subject.hides_instructions,
         "hidden_destination": item.link.is_hidden,
         "unverified_publisher": is_unverified(item.decision, address),
         "not_checked": check == "ok" and not (item.result.address or parse_url(item.result.url)),
