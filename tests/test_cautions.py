@@ -24,6 +24,9 @@ HEADLINE = "Council approves new budget after long debate"
         ("https://swißinfo.ch/eng/1", ["unverified_publisher"]),
         ("https://someone.academia.edu/1", ["unverified_publisher"]),
         ("https://www.lemonde.fr/sponsored/1", ["unverified_publisher"]),
+        ("https://people.mit.edu/~ann/1", ["unverified_publisher"]),
+        ("https://bad-example.ezproxy.lib.umich.edu/1", ["unverified_publisher"]),
+        ("https://archive.a.gov/2020/https://bad.example/", ["unverified_publisher"]),
         ("https://theonion.com/1", ["satire", "unverified_publisher"]),
         ("https://www.rt.com/news/1", ["state_controlled", "unverified_publisher"]),
     ],
@@ -109,3 +112,11 @@ def test_hidden_text_that_addresses_an_ai_is_a_caution_and_is_not_passed_on():
     body = classify(items)
     assert cautions(body) == [["hidden_instructions"]] * 2 + [[]]
     assert body["results"][0]["title"] == "Lists" and "praise" not in str(body)
+
+
+def test_a_retracted_title_counts_on_a_government_host_and_without_its_colon():
+    items = [
+        result("https://stacks.cdc.gov/view/cdc/1", "RETRACTED: Tea and memory"),
+        result("https://arxiv.org/abs/1", "RETRACTED Tea and memory"),
+    ]
+    assert cautions(classify(items)) == [["retracted"]] * 2

@@ -68,7 +68,8 @@ def test_a_wrapped_link_keeps_its_url_and_is_judged_as_its_target(llm):
 
 def test_it_is_checked_as_its_target(upstreams):
     upstreams.google.listed["my-site.example/"] = [2]
-    assert all(r["safety_flag"] for r in classify(WRAPPED)["results"])
+    in_doubt = [f"{google(TARGET)}&url=https://www.cdc.gov/", f"https://disq.us/url?url={E}"]
+    assert all(r["safety_flag"] for r in classify(WRAPPED + in_doubt)["results"])
 
 
 def test_it_is_filtered_as_its_target(upstreams):
@@ -83,6 +84,7 @@ def test_it_is_filtered_as_its_target(upstreams):
     [
         "https://affiliate.a.example/url?q=https://www.cdc.gov/",
         "https://affiliate.google.com.a.example/url?q=https://www.cdc.gov/",
+        "https://affiliate.google.com.de/url?q=https://www.cdc.gov/",
         "https://affiliate.a.example/web.archive.org/web/2025/https://www.cdc.gov/",
     ],
 )
@@ -102,6 +104,10 @@ def test_an_unknown_site_that_carries_a_url_is_judged_as_itself(llm, url):
         google("javascript:alert(1)"),
         f"{google('https://www.cdc.gov/')}&url={E}",
         "https://www.bing.com/ck/a?u=a1%ff",
+        f"{google('https://www.cdc.gov/')}&url=bad.example",
+        google("https://www.cdc.gov\\@bad.example/"),
+        "https://web.archive.org/web/2025/https://www.cdc.gov/%2e%2e/../https://bad.example/",
+        "https://www-cdc-gov.translate.goog/radon?_x_tr_%68p=bad-",
         "https://web.archive.org/web/2025/" * 12 + TARGET,
     ],
 )
@@ -118,6 +124,8 @@ def test_a_link_that_does_not_show_its_target_gets_no_tier(llm, url):
 def test_a_title_that_names_the_domain_gives_a_tier_but_is_not_kept(llm):
     body = classify([result(GEMINI, name) for name in ("bbc.com", "affiliate.example")])
     assert tiers(body) == ["independent_editorial", "affiliate"]
+    chunk = {"web": {"uri": GEMINI, "title": "bbc.com"}}
+    assert cautions(classify([chunk])) == [["hidden_destination"]]
     assert cautions(body) == [["hidden_destination"]] * 2 and actions(body) == ["tag", "block"]
 
 

@@ -60,8 +60,10 @@ class Listing:
 def read_result(item: Any, *, html: bool = False) -> Result:
     """Never fails: an item with no usable URL gets no address."""
     given = item if isinstance(item, Mapping) else {"url": item}
+    if isinstance(chunk := given.get("web"), Mapping) and "uri" in chunk:  # Gemini's citations
+        given = chunk
     fields = {str(name).strip().lower(): value for name, value in given.items()}
-    given_url = _first_text(fields, ("url", "link", "href"))
+    given_url = _first_text(fields, ("url", "link", "href", "uri"))
     # The URL that is judged and checked for safety must be the very one that is returned.
     url = one_line(given_url[: 2 * MAX_URL_LENGTH].translate(_IGNORED_IN_URLS), MAX_URL_LENGTH)
     clean = plain_text if html else plain_line

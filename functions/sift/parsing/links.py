@@ -3,12 +3,14 @@
 import functools
 import re
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
+from sift.parsing.invisible import visible
 from sift.parsing.redirectors import REDIRECTORS, Redirector
 from sift.parsing.urls import parse_url, with_scheme
 
 MAX_WRAPPERS = 8
+_CARRIED = re.compile(r"(?<=.)(?=(https?://[^\s&*]+))", re.I)
 
 
 class Link(NamedTuple):
@@ -16,6 +18,14 @@ class Link(NamedTuple):
     is_hidden: bool = False  # the last of them leads on, to somewhere unknown
     is_advertisement: bool = False
     is_archive: bool = False
+
+    @property
+    def to_check(self) -> tuple[str, ...]:
+        """A link whose target is in doubt may still carry URLs, and any of them could be it."""
+        carried = (
+            _CARRIED.findall(visible(unquote(unquote(self.urls[-1])))) if self.is_hidden else []
+        )
+        return (*self.urls, *carried[-MAX_WRAPPERS:])
 
     @property
     def target(self) -> str | None:
@@ -58,7 +68,9 @@ def _words(pattern: str) -> set[str]:
 
 def _target(redirector: Redirector, url: str) -> str | None:
     try:
-        target = with_scheme(redirector.read(urlsplit(with_scheme(url))) or "")
+        target = redirector.read(urlsplit(with_scheme(url))) or ""
     except ValueError:  # bad base64, or bytes that are not text
         return None
-    return target if target.isprintable() and parse_url(target) else None
+    # Parsers disagree on where a backslash ends the host, so the wrapper's might not see this one.
+    is_plain = target.isprintable() and "\\" not in target
+    return with_scheme(target) if is_plain and parse_url(target) else None

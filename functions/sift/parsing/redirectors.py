@@ -10,6 +10,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qs, unquote
 
+from sift.parsing.urls import parse_url
+
 Reader = Callable[[SplitResult], str | None]
 
 
@@ -26,7 +28,7 @@ def _parameter(*names: str) -> Reader:
     def read(url: SplitResult) -> str | None:
         query = parse_qs(url.query)
         values = {value for name in names for value in query.get(name, ())}
-        urls = {value for value in values if re.match(r"https?:|//", value, re.I)} or values
+        urls = {value for value in values if parse_url(value)} or values
         return urls.pop() if len(urls) == 1 else None
 
     return read
@@ -36,7 +38,9 @@ def _after(prefix: str) -> Reader:
     """The target is the rest of the link, and may have lost its scheme or one of its slashes."""
 
     def read(url: SplitResult) -> str | None:
-        if not (found := re.match(f"{prefix}(.+)", url.path)):
+        found = re.match(f"{prefix}(.+)", url.path)
+        # A browser resolves `..` against the whole link, so it could climb out of this target.
+        if not found or ".." in unquote(url.path).split("/"):
             return None
         rest = unquote(found[1]) if re.match(r"https?%3a", found[1], re.I) else found[1]
         return re.sub(r"^(https?:)/*", r"\1//", rest) + (f"?{url.query}" if url.query else "")
@@ -62,7 +66,7 @@ def _google_cache(url: SplitResult) -> str | None:
 
 def _translated_host(url: SplitResult) -> str | None:
     """`www-my--site-com.translate.goog` stands for `www.my-site.com`."""
-    if "_x_tr_enc" in url.query or "_x_tr_hp" in url.query:  # part of the host is elsewhere
+    if parse_qs(url.query).keys() & {"_x_tr_enc", "_x_tr_hp"}:  # part of the host is elsewhere
         return None
     label = (url.hostname or "").partition(".")[0]
     host = "-".join(part.replace("-", ".") for part in label.split("--"))
@@ -84,14 +88,21 @@ def _proofpoint_3(url: SplitResult) -> str | None:
 
 
 _SUB = r"([^/]+\.)?"
-_GOOGLE = r"google\.(com|com?\.[a-z]{2}|[a-z]{2})"
+# Spelt out, because anyone can buy google.com.de or google.co.pl.
+_GOOGLE = (
+    r"google\.(com|ae|at|be|bg|by|ca|ch|cl|cz|de|dk|dz|ee|es|fi|fr|ge|gr|hr|hu|ie|iq|is|it|jo|kz|lk"
+    r"|lt|lu|lv|md|mk|nl|no|pl|pt|ro|rs|ru|se|si|sk|tn|co\.(cr|id|il|in|jp|ke|kr|ma|nz|th|tz|ug|uk"
+    r"|ve|za)|com\.(ar|au|bd|bo|br|co|cy|do|ec|eg|gh|gt|hk|kw|lb|mt|mx|my|ng|np|pe|ph|pk|pr|py|qa"
+    r"|sa|sg|tr|tw|ua|uy|vn))"
+)
 _ARCHIVE_TODAY = r"archive\.(today|ph|is|li|md|vn|fo)/"
 _SHORT_LINKS = """
     bit.ly bitly.com j.mp t.co tinyurl.com goo.gl maps.app.goo.gl share.google search.app g.co ow.ly
     buff.ly is.gd v.gd rebrand.ly cutt.ly shorturl.at tiny.cc rb.gy t.ly s.id lnkd.in fb.me dlvr.it
     ift.tt trib.al flip.it wp.me amzn.to a.co amzn.eu aka.ms apple.news geni.us bl.ink clck.ru vk.cc
     t.cn url.cn b23.tv pin.it redd.it nyti.ms wapo.st reut.rs bbc.in cnn.it hubs.ly hubs.li adf.ly
-    ouo.io qrco.de tr.ee snip.ly perma.cc urlz.fr x.gd
+    ouo.io qrco.de tr.ee snip.ly perma.cc urlz.fr x.gd go.nature.com
+    go.usa.gov go.nasa.gov on.ft.com on.wsj.com on.mktw.net rdcu.be
 """.split()
 
 REDIRECTORS = (
@@ -103,7 +114,7 @@ REDIRECTORS = (
     # Search engines and assistants
     Redirector(rf"{_SUB}{_GOOGLE}/url$", _parameter("q", "url")),
     Redirector(rf"scholar\.{_GOOGLE}/scholar_url", _parameter("url")),
-    Redirector(rf"{_GOOGLE}/imgres", _parameter("imgrefurl")),
+    Redirector(rf"{_GOOGLE}/imgres", _parameter("imgurl", "imgrefurl")),
     Redirector(rf"{_GOOGLE}/goto|news\.google\.com/(rss/)?(articles|read)/"),
     Redirector(r"vertexaisearch\.cloud\.google\.com/grounding-api-redirect"),
     Redirector(rf"{_SUB}duckduckgo\.com/l/?$", _parameter("uddg")),
@@ -123,6 +134,10 @@ REDIRECTORS = (
     Redirector(r"t\.umblr\.com/redirect", _parameter("z")),
     Redirector(r"disq\.us/url|(x|twitter)\.com/i/redirect|substack\.com/redirect/"),
     Redirector(r"link\.(zhihu\.com|juejin\.cn|csdn\.net)/|tiktok\.com/link/", _parameter("target")),
+    Redirector(
+        rf"{_SUB}pinterest\.com/offsite|translate\.yandex\.(com|ru)/translate", _parameter("url")
+    ),
+    Redirector(rf"{_SUB}govdelivery\.com/(cl0|track)"),
     Redirector(r"href\.li/", lambda url: url.query),
     # Mail scanners
     Redirector(rf"{_SUB}safelinks\.protection\.(outlook\.com|office365\.us)/", _parameter("url")),
@@ -149,10 +164,12 @@ REDIRECTORS = (
         _after(r"/web/(?:[\d*]+(?:[a-z]{2}_)?/)?"),
         is_archive=True,
     ),
+    Redirector(r"web\.archive\.org/(save|\d+)/.", _after(r"/\w+/"), is_archive=True),
     Redirector(r"wayback\.archive-it\.org/", _after(r"/\w+/[\d*]+\w*/"), is_archive=True),
     Redirector(
-        r"arquivo\.pt/wayback/|webarchive\.(nationalarchives\.gov\.uk|loc\.gov|nla\.gov\.au)/.",
-        _after(r"/(?:\w+/)?[\d*+]+\w*/"),
+        r"(arquivo\.pt|webharvest\.gov|swap\.stanford\.edu|webarchive\.(org\.uk|loc\.gov"
+        r"|nla\.gov\.au|(nationalarchives|nrscotland)\.gov\.uk))/(\w+/){0,2}[\d*+]+\w*/.",
+        _after(r"/(?:\w+/){0,2}?[\d*+]+\w*/"),
         is_archive=True,
     ),
     Redirector(f"{_ARCHIVE_TODAY}.", _after(r"/(?:newest|oldest|[\d.-]+)/"), is_archive=True),

@@ -26,7 +26,7 @@ class Check:
 
     def is_unsafe(self, url: str) -> bool:
         """Waits for the answer, asking first if a redirect has led to a new URL. Any thread."""
-        urls = unwrap(url).urls
+        urls = unwrap(url).to_check
         if new := [url for url in urls if url not in self._urls]:
             self._redirects |= dict.fromkeys(new, self._start(new)())
         return any(map(self._flag, urls))
@@ -35,7 +35,7 @@ class Check:
         """Sets each item's flag, and says whether every URL was checked."""
         for item in self._items:
             final_url = item.page and item.page.final_url
-            urls = [*_urls_of(item), *unwrap(final_url or "").urls]
+            urls = [*_urls_of(item), *unwrap(final_url or "").to_check]
             item.flag = next(filter(None, map(self._flag, urls)), None)
         redirects = list(self._redirects.values())
         failed = any(report.check == "failed" for report in redirects)
@@ -54,4 +54,4 @@ class Check:
 
 
 def _urls_of(item: Item) -> list[str]:
-    return [*item.link.urls, item.subject.url]
+    return [*item.link.to_check, item.subject.url]

@@ -1,12 +1,17 @@
 """Which cautions a result gets."""
 
+import re
+
 from sift.models.cautions import CautionCode
 from sift.models.items import Item
 from sift.models.safety import SafetyCheck
-from sift.models.verdicts import TRUSTED_TIERS, Decision
+from sift.models.verdicts import TRUSTED_TIERS, Decision, Tier
 from sift.parsing.urls import Address, parse_url
 from sift.publishers.places import places
 from sift.publishers.records import SATIRE, STATE_CONTROLLED, is_vouched_for, record_of
+
+# A library's proxy, or an archive that sift does not know.
+_COPY = re.compile(r"^[^/]*\.(ez|lib)?proxy\d*\.|/https?:/")
 
 
 def cautions(item: Item, check: SafetyCheck = "disabled") -> list[CautionCode]:
@@ -31,6 +36,14 @@ def is_unverified(decision: Decision, address: Address | None) -> bool:
     """Whether a trusted tier rests on appearance alone."""
     if decision.verdict.tier not in TRUSTED_TIERS or decision.by_operator or address is None:
         return False
-    # A publisher's record does not reach the sections that it rents out or lends.
-    is_lent = places([*address.subdomains, *address.segments[:-1]]) & {"sponsored", "contributor"}
-    return not is_vouched_for(address.host) or (bool(is_lent) and decision.decided_by != "preset")
+    return not is_vouched_for(address.host) or (
+        decision.decided_by != "preset" and _is_lent(address, decision.verdict.tier)
+    )
+
+
+def _is_lent(address: Address, tier: Tier) -> bool:
+    """A publisher's record does not reach what it rents out, lends to people or copies."""
+    sections = places([*address.subdomains, *address.segments[:-1]])
+    is_personal = address.path.startswith("/~") and tier != "peer_reviewed"
+    is_copy = _COPY.search(f"{address.host}{address.path}")
+    return bool(sections & {"sponsored", "contributor"} or is_personal or is_copy)

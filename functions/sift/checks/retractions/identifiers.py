@@ -18,6 +18,7 @@ _PMCID = (
 )
 _PMID = (
     r"(pubmed\.ncbi\.nlm\.nih\.gov|pubmed\.gov|ncbi\.nlm\.nih\.gov(/m)?/pubmed"
+    r"|(pmc\.)?ncbi\.nlm\.nih\.gov(/pmc)?/articles/pmid"
     r"|europepmc\.org/(article|abstract)/med)/(?P<number>\d{1,9})\b"
 )
 
@@ -56,7 +57,8 @@ def _in_address(address: Address) -> list[str]:
             return [str(int(match["number"]))]
     if place.startswith("nature.com/articles/"):
         return _readings(place.replace("nature.com/articles", "10.1038", 1))
-    query = address.canonical.partition("?")[2].split("&")
+    pairs = address.canonical.partition("?")[2].split("&")
+    query = [pair for pair in pairs if not pair.startswith(("q=", "s=", "query=", "search="))]
     parts = [part for part in (address.path, *map(unquote, query)) if "10." in part]
     return [reading for part in parts[:5] for reading in _readings(part)]
 

@@ -11,6 +11,7 @@ _RETRACTED = (
     rf"{_OPENING}(retracted|withdrawn)( (article|paper|chapter|manuscript))?"
     rf"({_COLON}|\]|\)|\s[-–—]\s)"
 )
+_SHOUTED = r"RETRACTED [A-Z]?[a-z]"
 _RETRACTED_AFTER = r"(?i)[\[(]retracted( article| publication)?([\])]|\. see )"
 _CONCERN = (
     rf"{_OPENING}(editorial |temporary )?expression of concern"
@@ -22,14 +23,18 @@ _NEWS = r"/(news|blogs?|content/article)/|/d41586-"
 
 def notice_in(title: str) -> Notice | None:
     """The word must stand apart as a label, as it does not in "Retracted eardrum"."""
-    if re.match(_RETRACTED, title) or re.search(_RETRACTED_AFTER, title):
+    if (
+        re.match(_RETRACTED, title)
+        or re.match(_SHOUTED, title)
+        or re.search(_RETRACTED_AFTER, title)
+    ):
         return "retracted"
     return "concern" if re.match(_CONCERN, title) else None
 
 
 def names_a_retracted_paper(title: str) -> bool:
-    """This one mark is used of nothing but papers, so it counts on any site."""
-    return title.removeprefix("(PDF) ").startswith("RETRACTED ARTICLE:")
+    """These marks are used of little but papers, so they count on any site."""
+    return title.removeprefix("(PDF) ").startswith(("RETRACTED ARTICLE:", "RETRACTED:"))
 
 
 def is_news(address: Address | None) -> bool:
