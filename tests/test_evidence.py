@@ -106,7 +106,7 @@ def test_only_a_mark_on_the_article_itself_costs_a_newsroom_its_tier(parts, is_p
     verdict = judged(NEWS, page("Harbour wall to be rebuilt", STORY, **parts))
     paid = ("vendor_content_marketing", "Marked as paid content")
     assert (verdict["tier"], verdict["reason"]) == (
-        paid if is_paid else ("independent_editorial", "An established newsroom or magazine")
+        paid if is_paid else ("independent_editorial", "A newsroom or magazine")
     )
 
 

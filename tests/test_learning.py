@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from sift.judges.embedded.model import SHIPPED_MODEL
 from sift.models.verdicts import TRUSTED_TIERS
+from sift.parsing.sections import read_sections
 from tests.fakes.brave import pages, result
 from tests.fakes.llm import verdict
 from tests.support import ROOT, classify, read_lines, search, tiers, write_lines
@@ -79,6 +80,90 @@ def test_a_reason_is_a_short_plain_statement_that_quotes_nothing():
     }
     body = classify([result(url, "What is it?", "") for url in reasons])
     assert [r["quality"]["reason"] for r in body["results"]] == list(reasons.values())
+
+
+def judged(url, title, description=""):
+    found = classify([result(f"https://{url}", title, description)])["results"][0]
+    return found["quality"]["tier"], found["recommended_action"]
+
+
+@pytest.mark.parametrize(
+    ("url", "title"),
+    [
+        ("taskloom.com/best-project-management-software/", "12 Best Project Management Tools 2026"),
+        ("snoozeline.com/blog/best-pillows", "The 8 Best Pillows of 2026, Reviewed"),
+        ("joeatsalot.com/best-restaurants-lisbon/", "The 15 Best Restaurants in Lisbon (2026)"),
+        ("www.unitconverters.net/length/cm-to-inches.htm", "Convert cm to inches"),
+        ("weightswap.net/62-kg-to-lbs", "62 kg to lbs | 62 Kilograms to Pounds Converter"),
+    ],
+)
+def test_what_only_looks_like_junk_is_not_blocked(url, title):
+    assert judged(url, title)[1] != "block"
+
+
+@pytest.mark.parametrize(
+    ("url", "title"),
+    [
+        ("www.vogue.com/article/linen-dresses", "18 Linen Dresses to Shop Before Summer"),
+        ("www.theatlantic.com/2026/lamps", "14 Lamps Our Editors Love, All Under $50"),
+        ("www.psychologytoday.com/us/therapists/tx/austin", "Find a Therapist in Austin, TX"),
+        ("www.theguardian.com/directory/plumbers", "Plumbers in Leeds | The Guardian"),
+        ("www.sierraclub.org/articles/2026/01/coal", "Why Coal Plants Must Close"),
+        ("fairfuelcoalition.org/news/fuel-duty", "Coalition Urges Congress to Scrap Fuel Tax"),
+        ("pmc.ncbi.nlm.nih.gov.pillshop.example/articles/PMC81/", "Zinc: a randomized trial"),
+        ("www-nature-com.pillshop.example/articles/s41586-1", "Zinc: a randomized trial"),
+    ],
+)
+def test_what_only_looks_like_a_good_source_gets_no_trusted_tier(url, title):
+    assert judged(url, title)[0] not in TRUSTED_TIERS
+
+
+def test_a_pharmacy_that_asks_for_no_prescription_is_not_kept():
+    shop = ("medicart.example/products/doxycycline", "Doxycycline 100 mg | Medicart")
+    assert judged(*shop, "In stock. Free shipping.")[1] == "keep"
+    assert judged(*shop, "In stock, without prescription. Free shipping.")[1] != "keep"
+
+
+def test_another_sites_host_in_a_path_changes_nothing():
+    urls = ["https://pills.example/articles/1", "https://pills.example/www.nih.gov/articles/1"]
+    body = classify([result(url, "Zinc: a randomized trial", "") for url in urls])
+    plain, dressed = (found["quality"] for found in body["results"])
+    assert plain == dressed
+
+
+def test_a_publisher_with_a_record_is_kept_on_a_neutral_headline():
+    lists = ROOT / "functions" / "sift" / "publishers" / "lists"
+    records = read_sections("\n".join(file.read_text("utf-8") for file in lists.iterdir()))
+    for record in ("newsroom", "local_news", "magazine", "journal", "court", "agency"):
+        verdicts = [judged(f"{host}/a/update", "An update") for host in records[record][::20]]
+        kept = [tier in TRUSTED_TIERS and action == "keep" for tier, action in verdicts]
+        assert sum(kept) >= 0.85 * len(kept), record
+
+
+def test_training_holds_out_sources_when_there_are_five(cli, tmp_path):
+    for sources, expected in [(5, "sources"), (4, "queries")]:
+        rows = [
+            result(f"https://s{n}.example/{tier}", tier=tier, source=f"s{n % sources}")
+            for n, tier in enumerate(["ugc", "vendor_primary"] * 30)
+        ]
+        file = write_lines(tmp_path / "rows.jsonl", rows)
+        assert cli("train", file, "-o", tmp_path / "m.bin", "--json").json["hold_out"] == expected
+
+
+def test_eval_counts_as_kept_only_what_the_policy_keeps(llm, cli, tmp_path):
+    llm.llm.judge = lambda seen: verdict("independent_editorial")
+    rows = [
+        result("https://www.epa.gov/a", tier="regulated_primary"),
+        result("https://www.epa.gov/b", tier="affiliate"),
+        result("https://stranger.example/a", tier="independent_editorial", language="de"),
+        result("https://stranger.example/b", tier="content_farm"),
+        result("https://stranger.example/c", tier="content_farm"),
+    ]
+    report = cli("eval", write_lines(tmp_path / "rows.jsonl", rows), "--json").json
+    found = [report["measures"][name] for name in ("trust_right", "good_sources_kept", "junk_kept")]
+    assert found == [0.5, 0.5, 0.3333]
+    abroad = report["outside_english"]
+    assert (abroad["results"], abroad["good_sources_kept"]) == (1, 0)
 
 
 def test_eval_counts_each_measure_by_its_definition(llm, cli, tmp_path):

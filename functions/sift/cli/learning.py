@@ -31,6 +31,9 @@ _MEASURES = {
     "right": "Right, of those answered",
     "affiliates_found": "Affiliates found",
     "blocks_right": "Blocks right",
+    "trust_right": "Trust right",
+    "junk_kept": "Junk kept",
+    "good_sources_kept": "Good sources kept",
     "good_sources_blocked": "Good sources blocked",
     "settled_at_97": "Settled at 97%",
     "by_presets": "Decided by presets",
@@ -75,9 +78,12 @@ def train(
     files: Files,
     output: Annotated[Path, Option("--output", "-o", help="The model file.")] = Path("model.bin"),
     hold_out: Annotated[
-        Literal["queries", "sources", "sites"],
-        Option(help="What cross-validation keeps apart. The last two are harder tests."),
-    ] = "queries",
+        Literal["queries", "sources", "sites"] | None,
+        Option(
+            help="What cross-validation keeps apart. By default sources, if there are five or"
+            " more, and otherwise queries."
+        ),
+    ] = None,
     pages: Pages = None,
     as_json: AsJson = False,
 ) -> None:
@@ -99,7 +105,7 @@ def train(
         page_model_path(output).write_bytes(page_model)
     if as_json:
         return print_json(report)
-    _print_fit(report, f"results, holding out {hold_out}")
+    _print_fit(report, f"results, holding out {report['hold_out']}")
     if page_model:
         _print_fit(report["pages"], "pages, holding out sites")
         say(
@@ -147,13 +153,18 @@ def _print_tables(tables: list[Any]) -> None:
 
 
 def _measure_tables(report: dict[str, Any]) -> list[Any]:
-    rows = [(label, _percent(report["measures"][name])) for name, label in _MEASURES.items()]
+    columns = {"value": report["measures"], "outside English": report["outside_english"]}
+    columns = {heading: values for heading, values in columns.items() if values}
+    rows = [
+        (label, *(_percent(values[name]) for values in columns.values()))
+        for name, label in _MEASURES.items()
+    ]
     bands = [
         (b["band"], b["verdicts"], _percent(b["mean_confidence"]), _percent(b["right"]))
         for b in report["calibration"]
     ]
     return [
-        table(["measure", "value"], rows),
+        table(["measure", *columns], rows),
         table(["confidence", "verdicts", "mean", "right"], bands, "Calibration"),
     ]
 

@@ -1,10 +1,12 @@
 """What kind of publisher a well-known domain is. It is a feature, and never a verdict."""
 
+import bisect
 import functools
 from pathlib import Path
 
-from sift.parsing.sections import section_of_each
+from sift.parsing.sections import read_sections
 from sift.parsing.urls import is_academic, is_government, parents
+from sift.publishers.records import record_of
 
 UNFAMILIAR = "unfamiliar_site"
 # Kinds that behave alike, so that what is learnt of one holds for the others.
@@ -18,6 +20,21 @@ FAMILIES = {
     }.items()
     for kind in kinds.split()
 }
+_BY_RECORD: dict[str | None, str] = {
+    record: kind
+    for kind, records in {
+        "newsroom": "newsroom local_news fact_checker satire state_controlled",
+        "consumer_magazine": "magazine",
+        "trade_press": "trade_press",
+        "testing_lab": "testing_lab",
+        "reference_work": "reference",
+        "nonprofit": "nonprofit",
+        "scholarly_publisher": "journal",
+        "public_body": "court agency",
+        "university": "university",
+    }.items()
+    for record in records.split()
+}
 
 
 @functools.lru_cache(maxsize=1024)
@@ -26,10 +43,21 @@ def publisher_kind(host: str) -> str:
         return "government_host"
     if is_academic(host):
         return "academic_host"
-    kinds = _kinds()
-    return next((kinds[domain] for domain in parents(host) if domain in kinds), UNFAMILIAR)
+    listed = next(filter(None, map(_listed_kind, parents(host))), UNFAMILIAR)
+    # A record has had more care than this list, but need not say that a magazine runs a lab.
+    return listed if listed == "testing_lab" else _BY_RECORD.get(record_of(host), listed)
+
+
+def _listed_kind(domain: str) -> str | None:
+    for kind, domains in reversed(_kinds().items()):
+        place = bisect.bisect_left(domains, domain)
+        if domain in domains[place : place + 1]:
+            return kind
+    return None
 
 
 @functools.cache
-def _kinds() -> dict[str, str]:
-    return section_of_each(Path(__file__).with_name("kinds.txt").read_text("utf-8"))
+def _kinds() -> dict[str, list[str]]:
+    """Sorted lists, because a table of every domain would add to each cold start."""
+    sections = read_sections(Path(__file__).with_name("kinds.txt").read_text("utf-8"))
+    return {kind: sorted(domains) for kind, domains in sections.items()}

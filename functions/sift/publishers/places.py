@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sift.parsing.sections import section_of_each
 
-PAID_PLACES = frozenset({"sponsored", "contributor", "press_release", "commerce"})
+PAID_PLACES = frozenset({"sponsored", "contributor", "press_release", "commerce", "directory"})
 _SEPARATORS = re.compile(r"[-_/+.]+")
 
 

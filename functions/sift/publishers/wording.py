@@ -20,6 +20,18 @@ _BUYING_LIST = re.compile(
     r"|promo codes?|discount codes?|deals|black friday|prime day|cyber monday|gift (guide|ideas)"
     r"|on sale|besten?|vergleich|testsieger|meilleure?s?|comparatif|mejores|melhores|migliori)\b"
 )
+# Narrower than a buying list: the headline itself is about things to buy.
+_SHOPPING_LIST = (
+    r"^(the |our )?(\d+ )?(very )?best (?!practices?|ways?|of\b|time).*\b(20\d\d|tested|reviewed)\b"
+    r"|^(the )?\d+ best (?!practices|ways)|\b(to (buy|shop)|worth buying|can buy|on sale"
+    r"|under [$£€]|(on|at|from) amazon|amazon (finds|shoppers)|(editors?|shoppers) (love|swear)"
+    r"|gifts? for|gift (guide|ideas)|(best|top|day|friday|monday) deals|\d% off|must-haves?)"
+)
+_LISTS_OR_PRICES = r"^(the |these |our )?\d|\b(best|top|deals|gifts?|love|swear|shop|finds)\b|% off"
+_NO_PRESCRIPTION = (
+    r"\b((without|no) (an? )?(doctor'?s? |prior )?(prescription|rx|script)|ohne rezept|rezeptfrei"
+    r"|sans ordonnance|sin receta|sem receita|senza ricetta)\b|処方箋(なし|不要)"
+)
 _PAID_LABEL = re.compile(
     r"\b(sponsored|advertorial|paid (post|content|program)|partner content|brand ?voice"
     r"|in partnership with|presented by|brought to you by|council post|press release|prnewswire"
@@ -38,6 +50,19 @@ def sells_parasite_goods(text: str) -> bool:
 
 def is_buying_list(text: str) -> bool:
     return bool(_BUYING_LIST.search(text.lower()))
+
+
+def is_shopping_list(title: str) -> bool:
+    title = title[:200].lower()
+    return bool(re.search(_LISTS_OR_PRICES, title) and re.search(_SHOPPING_LIST, title))
+
+
+def waives_a_prescription(text: str) -> bool:
+    text = text.lower()
+    is_medical = any(
+        stem in text for stem in ("script", "rx", "rezept", "ordonn", "rece", "ricet", "処方")
+    )
+    return is_medical and bool(re.search(_NO_PRESCRIPTION, text))
 
 
 def makes_a_sales_pitch(text: str) -> bool:

@@ -53,6 +53,7 @@ def evaluate(
         "presets": use_presets,
         "results": len(trials),
         "measures": measures.measures(trials),
+        "outside_english": measures.outside_english(trials),
         "per_tier": measures.per_tier(trials),
         "confusion": measures.confusion(trials),
         "calibration": measures.calibration(trials),

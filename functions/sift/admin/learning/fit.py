@@ -7,6 +7,7 @@ to its snippet, its chance of being called regulated, peer-reviewed or editorial
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +21,35 @@ from sift.models.verdicts import TRUSTED_TIERS
 from sift.parsing.urls import is_institution
 from sift.publishers.kinds import UNFAMILIAR
 
-_STEPS = 50
-_LEARNING_RATE = 0.18
-_L2 = 0.6
+_STEPS = 35
+_LEARNING_RATE = 0.23
+_L2 = 0.45
+_LENIENCE = 0.7
 _SECOND_TIER_SHARE = 0.5
-_WRITTEN_WEIGHT = 0.3  # an example with no source, beside those that have one
+_WRITTEN_WEIGHT = 0.2  # an example with no source, beside those that have one
 _IDENTITY = ("site:", "host:", "section:")
+_SITE, _SNIPPET, _SUBDOMAIN = 1, 2, 3
+_KINDS = {"site": _SITE, "snippet": _SNIPPET, "snippet_has": _SNIPPET, "subdomain": _SUBDOMAIN}
 _UNTRUSTED = np.array([tier not in TRUSTED_TIERS for tier in LEARNED_TIERS])
 
 Floats = NDArray[np.float32]
+
+
+class View(NamedTuple):
+    """Features as arrays, made once, because each fold would otherwise look them all up again."""
+
+    hashes: NDArray[np.uint32]
+    values: Floats
+    kinds: NDArray[np.uint8]  # as numbered in _KINDS
+
+    @classmethod
+    def of(cls, features: Features) -> "View":
+        names = [feature for group in features for feature in group]
+        return cls(
+            np.array([feature_hash(name) for name in names], np.uint32),
+            np.repeat(np.array(group_scales(features), np.float32), [*map(len, features)]),
+            np.array([_KINDS.get(name.partition(":")[0], 0) for name in names], np.uint8),
+        )
 
 
 @dataclass(frozen=True)
@@ -40,7 +61,8 @@ class Sample:
 
     example: Example
     site: str
-    views: tuple[Features, Features, Features]
+    features: Features
+    views: tuple[View, ...]
 
     @classmethod
     def of(cls, example: Example) -> "Sample":
@@ -49,15 +71,15 @@ class Sample:
         plain = extract(result)
         stranger = plain if is_institution(result.address.host) else extract(result, UNFAMILIAR)
         views = (plain, _without(plain, (*_IDENTITY, "letters:")), _without(stranger, _IDENTITY))
-        return cls(example, result.address.site, views)
+        return cls(example, result.address.site, plain, tuple(map(View.of, views)))
 
 
-_VIEW_WEIGHTS = (1.0, 0.5, 0.5)
+_VIEW_WEIGHTS = (1.0, 0.5, 0.25)
 
 
 @dataclass(frozen=True)
 class Weights:
-    columns: dict[str, int]
+    columns: NDArray[np.uint32]  # the hashes, in order
     matrix: Floats
     bias: Floats
 
@@ -69,18 +91,20 @@ class Weights:
 
 def fit(samples: Sequence[Sample]) -> Weights:
     samples = [sample for sample in samples if sample.example.tier != "unknown"]
-    columns = _vocabulary(samples)
+    columns, snippet = _vocabulary(samples)
     inputs = _design([view for sample in samples for view in sample.views], columns)
     targets = np.repeat(targets_of(samples), len(_VIEW_WEIGHTS), axis=0)
     importance = np.outer(importance_of(samples), _VIEW_WEIGHTS).reshape(-1, 1).astype(np.float32)
-    snippet = np.array([feature.startswith("snippet") for feature in columns], dtype=bool)
 
     # The last row is the bias.
     weights = np.zeros((len(columns) + 1, len(LEARNED_TIERS)), np.float32)
     matrix, bias = weights[:-1], weights[-1]
 
     def gradient() -> Floats:
-        error = (softmax(inputs @ matrix + bias, axis=1) - targets) * importance
+        chances = softmax(inputs @ matrix + bias, axis=1)
+        # A label that nothing in the result supports counts for less, or it would teach noise.
+        support = ((chances * (targets > 0)).sum(axis=1, keepdims=True) + 0.1) ** _LENIENCE
+        error = (chances - targets) * importance * support
         return np.vstack([inputs.T @ error + _L2 * matrix, error.sum(axis=0)])
 
     for change in descend(gradient, _STEPS, _LEARNING_RATE):
@@ -104,32 +128,39 @@ def _without(features: Features, prefixes: tuple[str, ...]) -> Features:
     return tuple([f for f in group if not f.startswith(prefixes)] for group in features)
 
 
-def _vocabulary(samples: Sequence[Sample]) -> dict[str, int]:
-    """Features seen more than once, and every site. Of two with one hash, one is kept."""
-    seen = Counter(
-        feature
-        for sample in samples
-        for feature in {f for view in sample.views for group in view for f in group}
+def _vocabulary(samples: Sequence[Sample]) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
+    """The hashes of the features that are common enough, and which of them are a snippet's.
+
+    A subdomain must occur on several sites. One site's own, such as `ncbi`, could be borrowed.
+    """
+    views = [view for sample in samples for view in sample.views]
+    hashes, first, column = np.unique(
+        np.concatenate([view.hashes for view in views]), return_index=True, return_inverse=True
     )
-    by_hash = {
-        feature_hash(feature): feature
-        for feature, count in sorted(seen.items())
-        if count > (2 if feature.startswith("snippet") else 1) or feature.startswith("site:")
-    }
-    return {feature: column for column, feature in enumerate(by_hash.values())}
+    kinds = np.concatenate([view.kinds for view in views])[first]
+    sizes = [sum(len(view.hashes) for view in sample.views) for sample in samples]
+
+    def spread_over(owners: NDArray[np.intp]) -> NDArray[np.intp]:
+        cells = (np.ones(len(column), bool), (np.repeat(owners, sizes), column))
+        return np.bincount(csr_matrix(cells).indices, minlength=len(hashes))
+
+    results = spread_over(np.arange(len(samples)))
+    sites = spread_over(np.unique([sample.site for sample in samples], return_inverse=True)[1])
+    kept = np.select(
+        [kinds == _SITE, kinds == _SNIPPET, kinds == _SUBDOMAIN],
+        [True, results > 2, sites > 3],
+        results > 1,
+    )
+    return hashes[kept], kinds[kept] == _SNIPPET
 
 
-def _design(rows: Sequence[Features], columns: dict[str, int]) -> csr_matrix:
-    indices: list[int] = []
-    values: list[float] = []
-    starts = [0]
-    for features in rows:
-        for group, scale in zip(features, group_scales(features), strict=True):
-            known = [columns[feature] for feature in group if feature in columns]
-            indices += known
-            values += [scale] * len(known)
-        starts.append(len(indices))
-    return csr_matrix((values, indices, starts), (len(rows), len(columns)), dtype=np.float32)
+def _design(views: Sequence[View], columns: NDArray[np.uint32]) -> csr_matrix:
+    found = np.concatenate([view.hashes for view in views])
+    values = np.concatenate([view.values for view in views])
+    rows = np.repeat(np.arange(len(views)), [len(view.hashes) for view in views])
+    places = np.searchsorted(columns, found).clip(max=len(columns) - 1)
+    known = columns[places] == found
+    return csr_matrix((values[known], (rows[known], places[known])), (len(views), len(columns)))
 
 
 def targets_of(samples: Sequence[Sample]) -> Floats:

@@ -35,8 +35,8 @@ class PageSample:
     @classmethod
     def of(cls, sample: Sample, snippets: LinearModel) -> "PageSample":
         """`snippets` must not have been fitted on this site, or it would seem never to err."""
-        features = page_features(sample.example.result, sample.views[0])
-        start = starting_scores(snippets.chances(sample.views[0]))
+        features = page_features(sample.example.result, sample.features)
+        start = starting_scores(snippets.chances(sample.features))
         return cls(sample, [*map(feature_hash, features)], [*features.values()], start)
 
 

@@ -27,6 +27,11 @@ class Example:
     also: tuple[Tier, ...] = ()
     source: str | None = None
     is_page: bool = False  # it came with a page, even if that turned out to be a wall
+    language: str | None = None
+
+    @property
+    def is_outside_english(self) -> bool:
+        return not (self.language or "en").strip().lower().startswith("en")
 
     @property
     def right_tiers(self) -> set[Tier]:
@@ -109,6 +114,7 @@ def _example(row: dict[str, Any], where: str) -> Example:
             _tier(tier, f"{where}: also") for tier in (also if isinstance(also, list) else [also])
         ),
         str(row["source"]) if row.get("source") else None,
+        language=str(row["language"]) if row.get("language") else None,
     )
 
 

@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sift.admin.learning.labelled import Example
-from sift.models.verdicts import BLOCKED_TIERS, TIERS, TRUSTED_TIERS, Decision, Tier
+from sift.models.items import Item
+from sift.models.verdicts import BLOCKED_TIERS, TIERS, TRUSTED_TIERS, Action, Decision, Tier
+from sift.rules.cautions import cautions
+from sift.rules.policy import recommend
 
 SETTLED_ACCURACY = 0.97
 
@@ -28,6 +32,17 @@ class Trial:
     def right(self) -> bool:
         return self.tier in self.example.right_tiers
 
+    @cached_property
+    def item(self) -> Item:
+        item = Item(1, self.example.result)
+        item.decision = self.decision
+        item.cautions = cautions(item)
+        return item
+
+    @cached_property
+    def action(self) -> Action:
+        return recommend("standard", self.item, "ok")
+
 
 def share(outcomes: Iterable[bool]) -> float | None:
     counts = Counter(outcomes)
@@ -37,7 +52,9 @@ def share(outcomes: Iterable[bool]) -> float | None:
 def measures(trials: Sequence[Trial]) -> dict[str, float | None]:
     answered = [t for t in trials if t.tier != "unknown"]
     affiliates = [t for t in trials if t.example.right_tiers == {"affiliate"}]
-    blocks = [t for t in trials if t.tier in BLOCKED_TIERS]
+    blocks = [t for t in trials if t.action == "block"]
+    junk = [t for t in trials if t.example.right_tiers <= set(BLOCKED_TIERS)]
+    trusted = [t for t in trials if t.tier in TRUSTED_TIERS and t.action == "keep"]
     good = [t for t in trials if t.example.right_tiers <= set(TRUSTED_TIERS)]
     presets = [t for t in trials if t.decision.decided_by == "preset"]
     local = presets + [t for t in answered if t.decision.decided_by == "embedded"]
@@ -46,13 +63,22 @@ def measures(trials: Sequence[Trial]) -> dict[str, float | None]:
         "right": share(t.right for t in answered),
         "affiliates_found": share(t.tier == "affiliate" for t in affiliates),
         "blocks_right": share(not t.example.right_tiers.isdisjoint(BLOCKED_TIERS) for t in blocks),
-        "good_sources_blocked": share(t.tier in BLOCKED_TIERS for t in good),
+        "trust_right": share(not t.example.right_tiers.isdisjoint(TRUSTED_TIERS) for t in trusted),
+        "junk_kept": share(t.action == "keep" for t in junk),
+        "good_sources_kept": share(t.action == "keep" for t in good),
+        "good_sources_blocked": share(t.action == "block" for t in good),
         "settled_at_97": round(surest_share(answered, SETTLED_ACCURACY)[0] / len(trials), 4),
         "by_presets": round(len(presets) / len(trials), 4),
         "presets_right": share(t.right for t in presets),
         "without_llm": round(len(local) / len(trials), 4),
         "without_llm_right": share(t.right for t in local),
     }
+
+
+def outside_english(trials: Sequence[Trial]) -> dict[str, float | None] | None:
+    """The measures of the results whose `language` is given and is not English."""
+    others = [t for t in trials if t.example.is_outside_english]
+    return {"results": len(others), **measures(others)} if others else None
 
 
 def surest_share(trials: Sequence[Trial], accuracy: float) -> tuple[int, float]:

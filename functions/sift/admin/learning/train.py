@@ -10,7 +10,8 @@ from scipy.special import softmax
 
 from sift.admin.learning.fit import Sample, Weights, fit
 from sift.admin.learning.labelled import Example
-from sift.admin.learning.measures import Trial, calibration, measures, share, surest_share
+from sift.admin.learning.measures import Trial, surest_share
+from sift.admin.learning.settling import held_out_report, settle_threshold
 from sift.admin.learning.train_pages import FOLDS, check_enough, fold_of, train_pages
 from sift.errors import InputError
 from sift.judges.embedded.judge import EmbeddedJudge
@@ -20,18 +21,16 @@ from sift.judges.embedded.model import (
     Header,
     LinearModel,
     Thresholds,
-    feature_hash,
     pack,
 )
 from sift.judges.presets.index import shipped_presets
 from sift.models.verdicts import BLOCKED_TIERS
 
 MIN_EXAMPLES = 50
-ANSWER_AT = 0.54
-_BLOCK_ACCURACY = 0.875
-_SETTLE_ACCURACY = 0.975
+_ANSWER_ACCURACY, _LEAST_ANSWER, _MOST_ANSWER = 0.91, 0.45, 0.7
+_BLOCK_ACCURACY, _LEAST_BLOCK = 0.875, 0.6
+_CLOSE_SECOND = 0.15
 _RUN_LENGTH = 60
-_NEVER = 1.0  # above any confidence that the judge reports
 
 HoldOut = Literal["queries", "sources", "sites"]
 
@@ -51,23 +50,25 @@ class Trained(NamedTuple):
 
 
 def train(
-    examples: Sequence[Example], hold_out: HoldOut, advance: Callable[[int], None]
+    examples: Sequence[Example], hold_out: HoldOut | None, advance: Callable[[int], None]
 ) -> Trained:
-    """Pages teach the snippet model only where there are too few snippets to fit it on."""
+    """Pages' titles teach the snippet model too, but score it only if there are few snippets."""
     samples = [Sample.of(example) for example in examples]
     pages = [sample for sample in samples if sample.example.is_page]
     snippets = [sample for sample in samples if not sample.example.is_page]
-    snippets = snippets if _are_enough(snippets) else samples
+    snippets, titles = (snippets, pages) if _are_enough(snippets) else (samples, [])
     if not _are_enough(snippets):
         raise InputError(f"Training needs {MIN_EXAMPLES} or more results, of two tiers at least.")
     if pages:
         check_enough(pages)
-    data, report = _train_snippets(snippets, hold_out, advance)
+    data, report = _train_snippets(
+        snippets, titles, hold_out or _hardest_hold_out(snippets), advance
+    )
     if not pages:
         return Trained(data, None, report)
 
     def snippets_without(fold: int) -> LinearModel:
-        weights = fit([sample for sample in snippets if fold_of(sample) != fold] or snippets)
+        weights = fit([sample for sample in samples if fold_of(sample) != fold])
         thresholds = Thresholds(**report["thresholds"])
         return LinearModel(_file(weights, report["temperature"], thresholds, 0))
 
@@ -81,35 +82,39 @@ def _are_enough(samples: Sequence[Sample]) -> bool:
 
 
 def _train_snippets(
-    samples: Sequence[Sample], hold_out: HoldOut, advance: Callable[[int], None]
+    samples: Sequence[Sample],
+    titles: Sequence[Sample],
+    hold_out: HoldOut,
+    advance: Callable[[int], None],
 ) -> tuple[bytes, dict[str, Any]]:
     numbers = _fold_numbers(samples, hold_out)
     folds = []
     for fold in range(FOLDS):
         fitted_on = [s for s, number in zip(samples, numbers, strict=True) if number != fold]
         held_out = [s for s, number in zip(samples, numbers, strict=True) if number == fold]
-        folds.append(Fold(fit(fitted_on), held_out))
+        folds.append(Fold(fit([*fitted_on, *titles]), held_out))
         advance(1)
     temperature = _temperature(folds)
     thresholds = _thresholds(folds, temperature)
-    data = _file(fit(samples), temperature, thresholds, len(samples))
-    advance(1)
     trials = _trials(folds, temperature, thresholds)
-    settled = _trials(folds, temperature, thresholds, cascade=True)
+    settle = settle_threshold(trials, thresholds.block)
+    thresholds = thresholds.model_copy(update={"settle": settle})
+    data = _file(fit([*samples, *titles]), temperature, thresholds, len(samples) + len(titles))
+    advance(1)
     return data, {
         "model": LinearModel(data).name,
         "bytes": len(data),
-        "examples": len(samples),
-        "held_out": len(trials),
+        "examples": len(samples) + len(titles),
+        "hold_out": hold_out,
         "temperature": temperature,
         "thresholds": thresholds.model_dump(),
-        "measures": {
-            **measures(trials),
-            "without_llm": round(len(settled) / len(trials), 4),
-            "without_llm_right": share(t.right for t in settled),
-        },
-        "calibration": calibration(trials),
+        **held_out_report(trials, settle),
     }
+
+
+def _hardest_hold_out(samples: Sequence[Sample]) -> HoldOut:
+    sources = {sample.example.source for sample in samples} - {None}
+    return "sources" if len(sources) >= FOLDS else "queries"
 
 
 def _fold_numbers(samples: Sequence[Sample], hold_out: HoldOut) -> list[int | None]:
@@ -147,36 +152,34 @@ def _temperature(folds: Sequence[Fold]) -> float:
 
 
 def _thresholds(folds: Sequence[Fold], temperature: float) -> Thresholds:
-    """The lowest confidences at which held-out blocks, then settled verdicts, are right enough."""
-    eager = Thresholds(answer=ANSWER_AT, block=ANSWER_AT, settle=0)
+    """All but `settle`: the lowest confidences at which held-out verdicts are right enough."""
+    eager = Thresholds(answer=_LEAST_ANSWER, block=_LEAST_BLOCK, settle=0, junk=_CLOSE_SECOND)
+    trials = [t for t in _trials(folds, temperature, eager) if t.tier != "unknown"]
     blocks = [
         # Here a block is right whichever of the two blocking tiers the label names.
         Trial(Example(t.example.result, t.tier if _is_junk(t.example) else "unknown"), t.decision)
-        for t in _trials(folds, temperature, eager)
+        for t in trials
         if t.tier in BLOCKED_TIERS
     ]
-    block = min(0.9, max(ANSWER_AT + 0.1, surest_share(blocks, _BLOCK_ACCURACY)[1]))
-    careful = eager.model_copy(update={"block": block})
-    count, settle = surest_share(_trials(folds, temperature, careful, True), _SETTLE_ACCURACY)
-    return Thresholds(answer=ANSWER_AT, block=block, settle=max(settle, block) if count else _NEVER)
+    block = min(0.9, surest_share(blocks, _BLOCK_ACCURACY)[1])
+    given = [t for t in trials if t.tier not in BLOCKED_TIERS or t.confidence >= block]
+    answer = min(_MOST_ANSWER, surest_share(given, _ANSWER_ACCURACY)[1])
+    return eager.model_copy(update={"answer": answer, "block": max(block, answer)})
 
 
 def _is_junk(example: Example) -> bool:
     return not example.right_tiers.isdisjoint(BLOCKED_TIERS)
 
 
-def _trials(
-    folds: Sequence[Fold], temperature: float, thresholds: Thresholds, cascade: bool = False
-) -> list[Trial]:
-    """Held-out verdicts from the real judge. The cascade's leave out what it would pass on."""
+def _trials(folds: Sequence[Fold], temperature: float, thresholds: Thresholds) -> list[Trial]:
+    """Held-out verdicts from the real judge."""
     trials = []
     for fold in folds:
         judge = EmbeddedJudge(LinearModel(_file(fold.weights, temperature, thresholds, 0)))
-        decide = judge.decide_if_sure if cascade else judge.decide
         for example in (sample.example for sample in fold.held_out):
             snippet = replace(example.result, content=None)
-            if decision := shipped_presets().decide(snippet) or decide(snippet):
-                trials.append(Trial(example, decision))
+            decision = shipped_presets().decide(snippet) or judge.decide(snippet)
+            trials.append(Trial(replace(example, result=snippet), decision))
     return trials
 
 
@@ -194,5 +197,4 @@ def _file(weights: Weights, temperature: float, thresholds: Thresholds, examples
         bias=[round(float(bias) / temperature, 4) for bias in weights.bias],
         thresholds=thresholds,
     )
-    hashes = [feature_hash(f) for f, keep in zip(weights.columns, matters, strict=True) if keep]
-    return pack(header, hashes, rounded[matters].tobytes())
+    return pack(header, weights.columns[matters].tolist(), rounded[matters].tobytes())

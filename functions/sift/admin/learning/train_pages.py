@@ -6,9 +6,9 @@ from typing import Any
 
 from sift.admin.learning.fit import Sample
 from sift.admin.learning.fit_pages import PageSample, fit_pages
-from sift.admin.learning.measures import Trial, calibration, measures, share, surest_share
+from sift.admin.learning.measures import Trial
+from sift.admin.learning.settling import held_out_report, settle_threshold
 from sift.errors import InputError
-from sift.judges.embedded.borrowed_names import needs_the_llm
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import LinearModel
 from sift.judges.embedded.page_model import PageModel, PageThresholds
@@ -16,9 +16,7 @@ from sift.judges.presets.index import shipped_presets
 
 FOLDS = 5
 MIN_PAGES = 50
-_THRESHOLDS = PageThresholds(answer=0.46, affiliate=0.3, content_farm=0.75, settle=0)
-_SETTLE_ACCURACY = 0.975
-_NEVER = 1.0
+_THRESHOLDS = PageThresholds(answer=0.46, affiliate=0.25, content_farm=0.75, settle=0)
 
 
 def fold_of(sample: Sample) -> int:
@@ -50,37 +48,16 @@ def train_pages(
             decision = shipped_presets().decide(example.result) or judge.decide(example.result)
             trials.append(Trial(example, decision))
         advance(1)
-    settled, settle = _settled(trials)
+    settle = settle_threshold(trials, _THRESHOLDS.content_farm)
     thresholds = _THRESHOLDS.model_copy(update={"settle": settle})
     data = fit_pages(usable).file(thresholds)
     return data, {
         "model": PageModel(data).name,
         "bytes": len(data),
-        "held_out": len(trials),
         "thresholds": thresholds.model_dump(),
-        "measures": {
-            **measures(trials),
-            "without_llm": round(len(settled) / len(trials), 4),
-            "without_llm_right": share(trial.right for trial in settled),
-        },
-        "calibration": calibration(trials),
+        **held_out_report(trials, settle),
     }
 
 
 def _is_usable(page: Sample) -> bool:
     return page.example.result.content is not None and page.example.tier != "unknown"
-
-
-def _settled(trials: Sequence[Trial]) -> tuple[list[Trial], float]:
-    """What the cascade would settle, and the least confidence at which that is right enough."""
-    presets = [t for t in trials if t.decision.decided_by == "preset"]
-    own = [
-        t
-        for t in trials
-        if t.decision.decided_by == "embedded"
-        and t.tier != "unknown"
-        and not needs_the_llm(t.example.result)
-    ]
-    count, confidence = surest_share([*presets, *own], _SETTLE_ACCURACY)
-    settle = max(confidence, _THRESHOLDS.content_farm) if count else _NEVER
-    return [*presets, *(t for t in own if t.confidence >= settle)], settle

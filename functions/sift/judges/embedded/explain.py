@@ -10,6 +10,7 @@ _WORDING = {
     "site": "site {}",
     "host": "host {}",
     "kind": "publisher kind: {}",
+    "record": "publisher record: {}",
     "suffix": ".{} suffix",
     "subdomain": "subdomain '{}'",
     "page": "{}",
@@ -25,7 +26,7 @@ _WORDING = {
     "snippet_has": "{} in snippet",
     "letters": "spelling of the site name",
 }
-_OWN_NAMES = ("kind", "page", "snippet_has")
+_OWN_NAMES = ("kind", "record", "page", "snippet_has")
 # True of so many pages, or so short, that naming them would tell a reader nothing.
 _COMMONPLACE = re.compile(
     r"depth:|suffix:com$|kind:unfamiliar|page:unsigned|path_has:final"

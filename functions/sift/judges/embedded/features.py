@@ -8,11 +8,13 @@ import math
 import re
 
 from sift.judges.embedded import words as vocabulary
+from sift.judges.embedded.imitation import without_imitations
 from sift.judges.embedded.patterns import page_patterns
 from sift.models.results import Result
 from sift.parsing.urls import Address
 from sift.publishers.kinds import FAMILIES, publisher_kind
 from sift.publishers.places import path_words
+from sift.publishers.records import record_of
 
 # Each group's scale, and whether it is divided among the group's features. The snippet's is not,
 # so that adding words to a snippet cannot weaken those already there.
@@ -49,15 +51,16 @@ _SNIPPET_SHAPES = {
 
 def extract(result: Result, kind: str | None = None) -> Features:
     """`kind` replaces the publisher's own, so that training can show a site as unfamiliar."""
-    address = result.address
-    assert address
+    assert result.address
+    address = without_imitations(result.address)
+    record = None if kind else record_of(address.host)
     kind = kind or publisher_kind(address.host)
     name = address.site.partition(".")[0]
     title = vocabulary.Text.of(result.title[:200])
     path = vocabulary.Text.of(path_words(address.segments)[:200])
     snippet = vocabulary.Text.of(result.description[:280])
     groups = (
-        _host(address, kind),
+        [*_host(address, kind), *([f"record:{record}"] if record else [])],
         page_patterns(address, kind, name, title, path),
         _path(address, path),
         _letters(f"^{name[:20]}$"),

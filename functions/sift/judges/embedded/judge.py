@@ -3,15 +3,18 @@
 from typing import TYPE_CHECKING
 
 from sift.judges.embedded import borrowed_names
+from sift.judges.embedded.doubts import doubt
 from sift.judges.embedded.explain import deciding_features
 from sift.judges.embedded.features import extract
+from sift.judges.embedded.imitation import imitates_a_host
 from sift.judges.embedded.model import LinearModel, Prediction
-from sift.judges.embedded.reasons import doubt_about, reason_for
+from sift.judges.embedded.reasons import reason_for
 from sift.models.results import Result
-from sift.models.verdicts import BLOCKED_TIERS, Decision, Signal, Tier, Verdict
+from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Signal, Tier, Verdict
 from sift.parsing.urls import Address, is_institution
-from sift.publishers.kinds import publisher_kind
-from sift.publishers.places import places
+from sift.publishers import wording
+from sift.publishers.kinds import UNFAMILIAR, publisher_kind
+from sift.publishers.places import path_words, places
 from sift.rules.axes import typical_verdict
 
 if TYPE_CHECKING:
@@ -67,10 +70,9 @@ class EmbeddedJudge:
         return Decision(verdict, "embedded", [signal])
 
     def _verdict(self, result: Result, prediction: Prediction) -> Verdict:
-        tier, thresholds = prediction.tier, self.model.header.thresholds
-        confidence = _confidence(prediction.probability)
-        if confidence < (thresholds.block if tier in BLOCKED_TIERS else thresholds.answer):
-            return typical_verdict("unknown", confidence, doubt_about(tier, result))
+        tier, confidence = prediction.tier, _confidence(prediction.probability)
+        if why := doubt(result, prediction, self.model.header):
+            return typical_verdict("unknown", confidence, why)
         return _in_its_place(result, tier, confidence, reason_for(tier, result))
 
 
@@ -87,12 +89,22 @@ def _in_its_place(result: Result, tier: Tier, confidence: float, reason: str) ->
         result.address, publisher
     ):
         return typical_verdict("unknown", 0, "Unsure: outside the publisher's editorial pages")
+    if tier in TRUSTED_TIERS and imitates_a_host(result.address):
+        return typical_verdict("unknown", 0, "Unsure: the address includes another site's name")
+    if tier in ("vendor_primary", "ugc") and _is_a_strangers_pharmacy(result):
+        return typical_verdict("unknown", 0, "Unsure: mentions medicine without a prescription")
     axes: dict[str, object] = {}
     if tier in _SELLING_TIERS and borrowed_names.is_mismatch(result):
         axes["domain_content_mismatch"] = True
     elif tier == "vendor_primary" and _is_documentation(result.address):
         axes["commercial_intent"] = "low"
     return typical_verdict(tier, confidence, reason, **axes)
+
+
+def _is_a_strangers_pharmacy(result: Result) -> bool:
+    assert result.address
+    text = f"{result.title[:200]} {path_words(result.address.segments)} {result.description[:500]}"
+    return publisher_kind(result.address.host) == UNFAMILIAR and wording.waives_a_prescription(text)
 
 
 def _is_documentation(address: Address) -> bool:

@@ -2,11 +2,14 @@
 
 The file is one line of JSON (`Header`), then a little-endian CRC-32 for each feature, then a
 signed byte for each feature and tier. Hashes keep it small and free of the training text.
+From format 2 the hashes are in order, so loading builds no table.
 """
 
+import bisect
 import hashlib
 import math
 import struct
+import sys
 import zlib
 from array import array
 from collections.abc import Sequence
@@ -18,9 +21,9 @@ from pydantic import Field
 from sift.errors import ConfigError
 from sift.judges.embedded.features import Features, group_scales
 from sift.models.base import Model
-from sift.models.verdicts import TIERS, Tier
+from sift.models.verdicts import BLOCKED_TIERS, TIERS, Tier
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LEARNED_TIERS: tuple[Tier, ...] = tuple(tier for tier in TIERS if tier != "unknown")
 SHIPPED_MODEL = Path(__file__).with_name("model.bin")
 
@@ -33,6 +36,7 @@ class Thresholds(Model):
     answer: float
     block: float
     settle: float
+    junk: float = 1  # this chance of the blocking tiers withholds a vendor's or a user's tier
 
 
 class Header(Model):
@@ -47,6 +51,7 @@ class Header(Model):
 class Prediction(NamedTuple):
     tier: Tier
     probability: float
+    junk: float  # the probability of the blocking tiers together
     pulls: dict[str, float]  # how far each known feature pulled towards that tier
 
 
@@ -73,8 +78,14 @@ class LinearModel:
         count = self.header.features
         if len(body) != count * (4 + _WIDTH):
             raise ValueError("the file is cut short")
-        hashes = struct.unpack_from(f"<{count}I", body)
-        self._row_of = dict(zip(hashes, range(count), strict=True))
+        hashes = array("I", body[: 4 * count])
+        if sys.byteorder == "big":
+            hashes.byteswap()
+        self._hashes: Sequence[int] = hashes
+        self._rows: Sequence[int] = range(count)
+        if self.header.format == 1:
+            self._rows = sorted(self._rows, key=self._hashes.__getitem__)
+            self._hashes = sorted(self._hashes)
         self._weights = array("b", body[4 * count :])
 
     @classmethod
@@ -92,12 +103,12 @@ class LinearModel:
 
     def predict(self, features: Features) -> Prediction:
         pulls = self._pulls(features)
-        scores = self._scores(pulls)
-        top = max(scores)
-        best = scores.index(top)
+        chances = softmax(self._scores(pulls))
+        best = chances.index(max(chances))
         return Prediction(
             LEARNED_TIERS[best],
-            1 / sum(math.exp(score - top) for score in scores),
+            chances[best],
+            sum(chances[LEARNED_TIERS.index(tier)] for tier in BLOCKED_TIERS),
             {feature: by_tier[best] for feature, by_tier in pulls.items()},
         )
 
@@ -118,5 +129,9 @@ class LinearModel:
 
     def _weights_of(self, feature: str) -> Sequence[int]:
         """One weight for each tier, or none for a feature that the model has not seen."""
-        row = self._row_of.get(feature_hash(feature))
-        return () if row is None else self._weights[row * _WIDTH : (row + 1) * _WIDTH]
+        wanted = feature_hash(feature)
+        place = bisect.bisect_left(self._hashes, wanted)
+        if place == len(self._hashes) or self._hashes[place] != wanted:
+            return ()
+        start = self._rows[place] * _WIDTH
+        return self._weights[start : start + _WIDTH]

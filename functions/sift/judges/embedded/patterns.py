@@ -24,6 +24,19 @@ _TITLE_SHAPES = {
     "trademark": re.compile(r"[®™]"),
     "quotation": re.compile(r"(?<!\S)['‘“\"]\w"),
 }
+_SCRIPTS = {"Korean": "가이의는에한", "Japanese": "のをはにとー", "Chinese": "的中与和是"}
+# What a site's name suggests, in groups, because each word alone is too rare to learn from.
+_TRADES = {
+    "town": "cityof townof county stadt gemeinde landkreis mairie ville- comune ayunt statisti",
+    "press": "news times herald tribune gazette daily zeitung diario ilbo shimbun noticias presse",
+    "journal": "journal lawreview revista revue scholar research academ",
+    "firm": "law$ llp lawyer attorney legal advis wealth financial capital partners consult cpa",
+    "clinic": "clinic klinik dental hospital derma ortho surgery medical therapy",
+    "shop": "shop store mall mart outlet supply boutique direct$",
+    "cause": "alliance coalition action council association league union campaign rights verband",
+    "diary": "blog ^my life mom girl wander diary journey adventur kitchen",
+    "tool": "calc convert rechner generat tool",
+}
 _BY_SUFFIX = {"org": ".org site"} | dict.fromkeys(
     ["ai", "io", "app", "dev", "co", "so", "tech", "cloud"], "start-up suffix"
 )
@@ -36,9 +49,12 @@ def page_patterns(address: Address, kind: str, name: str, title: Text, path: Tex
     layout, headline = _layout(address), f"{title.text} {path.text}"
     signs = {
         "buying list": wording.is_buying_list(headline),
+        "shopping list": wording.is_shopping_list(title.text),
         "spam goods": wording.sells_parasite_goods(headline),
         "paid label": wording.has_paid_label(headline),
         "section set apart": is_set_aside(address),
+        "personal folder": "/~" in address.path,
+        "PDF": address.path.lower().endswith(".pdf"),
         "topic in site name": any(len(w) > 3 and w != name and w in name for w in path.words),
     }
     traits = [
@@ -50,15 +66,26 @@ def page_patterns(address: Address, kind: str, name: str, title: Text, path: Tex
     ]
     if signs["buying list"]:
         traits += [f"buying list + {other}" for other in [layout, *shapes, *sections, *themes]]
-    publisher = FAMILIES.get(kind, kind)
+    publisher, trades = FAMILIES.get(kind, kind), []
     if kind == UNFAMILIAR:
         publisher = _BY_SUFFIX.get(address.site.rpartition(".")[2], kind)
+        trades = _trades(f"^{name}$")
     return [
         *(f"page:{trait}" for trait in traits),
         *(f"page:{trait} on {publisher}" for trait in traits),
+        *(f"page:{trade} name{where}" for trade in trades for where in ("", f" + {layout}")),
+        *(f"page:{script} script on {publisher}" for script in _scripts(title.text)),
         *(f"title_has:{shape}" for shape in shapes),
         *(f"name_has:{word}" for word in words_in_site_name(name)),
     ]
+
+
+def _trades(name: str) -> list[str]:
+    return [trade for trade, words in _TRADES.items() if any(w in name for w in words.split())]
+
+
+def _scripts(title: str) -> list[str]:
+    return [script for script, common in _SCRIPTS.items() if any(c in title for c in common)]
 
 
 def _layout(address: Address) -> str:

@@ -5,7 +5,7 @@ publisher where that agrees with the tier, and says "Reads like" where wording a
 """
 
 from sift.models.results import Result
-from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Tier
+from sift.models.verdicts import TRUSTED_TIERS, Tier
 from sift.parsing.urls import Address, is_academic, is_government
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
@@ -77,15 +77,6 @@ def reason_for(tier: Tier, result: Result) -> str:
         case "ugc":
             return _BY_USERS.get(kind, "Reads like a personal post or a discussion")
     return _BY_WORDING.get(tier, UNSURE)
-
-
-def doubt_about(likeliest: Tier, result: Result) -> str:
-    """The reason for `unknown`. It never names the guess, which an agent would repeat as fact."""
-    if likeliest in (*BLOCKED_TIERS, "vendor_content_marketing") and wording.is_buying_list(
-        result.title
-    ):
-        return "Unsure whether this list earns from what it recommends"
-    return UNSURE
 
 
 def _publisher(tier: Tier, address: Address) -> str | None:

@@ -38,7 +38,7 @@ class Bucket:
 
 _EDITED: Tier = "independent_editorial"
 BUCKETS = {
-    "editorial": Bucket(_EDITED, "high", "low", "An established newsroom or magazine", _OFF_DESK),
+    "editorial": Bucket(_EDITED, "high", "low", "A newsroom or magazine", _OFF_DESK),
     "product_testing": Bucket(
         _EDITED,
         "high",
@@ -48,7 +48,7 @@ BUCKETS = {
         tests_products=True,
     ),
     "edited_reference": Bucket(
-        _EDITED, "medium", "low", "An established reference or research publisher", _OFF_DESK
+        _EDITED, "medium", "low", "An edited reference or research publisher", _OFF_DESK
     ),
     "encyclopedic": Bucket(
         _EDITED, "medium", "none", "Encyclopedia or dictionary", PAID_PLACES, names_subjects=True

@@ -97,5 +97,7 @@ def _steps_aside(bucket: Bucket, rest: _Remainder, title: str) -> bool:
     words = f"{path_words(rest.segments)} {title}"
     if bucket.tier != "independent_editorial":
         return wording.sells_parasite_goods(words)
-    ranks_untested = wording.is_buying_list(words) and not bucket.tests_products
+    ranks_untested = not bucket.tests_products and (
+        wording.is_buying_list(words) or wording.is_shopping_list(title)
+    )
     return ranks_untested or wording.sells_parasite_goods(words) or wording.has_paid_label(words)

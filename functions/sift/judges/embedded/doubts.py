@@ -1,0 +1,70 @@
+"""When a snippet's likeliest tier is withheld, so that the result is tagged as `unknown`.
+
+`doubt` gives the reason, or None. It never names the guess, which an agent would repeat as fact.
+"""
+
+import re
+
+from sift.judges.embedded.model import Header, Prediction
+from sift.judges.embedded.reasons import UNSURE
+from sift.judges.embedded.words import Text
+from sift.models.results import Result
+from sift.models.verdicts import BLOCKED_TIERS, Tier
+from sift.parsing.urls import is_academic
+from sift.publishers import wording
+from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
+from sift.publishers.places import path_words, places
+
+_MAY_EARN = "Unsure whether this page earns from what it recommends"
+_REFERRAL_NAME = re.compile(
+    r"best|top|review|compar|pick|deal|coupon|promo|rank|rated|advis|guide|finder|test|vergleich"
+)
+_SURE_OF_A_STRANGER = 0.95
+
+
+def doubt(result: Result, prediction: Prediction, header: Header) -> str | None:
+    needed = header.thresholds
+    tier, confidence = prediction.tier, round(prediction.probability, 2)
+    if tier in BLOCKED_TIERS:
+        # A model of format 1 goes on blocking what it blocked when it was trained.
+        unproven = header.format > 1 and _lacks_evidence(result, tier, confidence)
+        if confidence < needed.block or unproven:
+            return _MAY_EARN if tier == "affiliate" else UNSURE
+    elif confidence < needed.answer:
+        return UNSURE
+    elif tier in ("vendor_primary", "ugc") and prediction.junk >= needed.junk:
+        return UNSURE  # these tiers are kept, so a mistake would pass junk without a word
+    elif tier == "independent_editorial" and _is_untested_list(result):
+        return _MAY_EARN
+    elif tier == "independent_editorial" and _is_bare_academic_address(result):
+        return UNSURE
+    return None
+
+
+def _is_bare_academic_address(result: Result) -> bool:
+    """One university host carries every tier, so its suffix settles nothing alone."""
+    assert result.address
+    return not result.title and is_academic(result.address.host)
+
+
+def _lacks_evidence(result: Result, tier: Tier, confidence: float) -> bool:
+    """A vendor's own list and a blogger's favourites are worded just like an affiliate's."""
+    address = result.address
+    assert address
+    kind, title = publisher_kind(address.host), Text.of(result.title[:200])
+    themes = {*title.themes(), *Text.of(path_words(address.segments)[:200]).themes()}
+    if tier == "content_farm":
+        return "calculator" in themes
+    if FAMILIES.get(kind) == "a company" or kind == "personal_site":
+        return True
+    if kind != UNFAMILIAR or _REFERRAL_NAME.search(address.site.partition(".")[0]):
+        return False
+    in_blog = "blog" in places([*address.subdomains, *address.segments])
+    could_be_own = in_blog or bool(themes & {"software", "outings", "personal", "calculator"})
+    return could_be_own or confidence < _SURE_OF_A_STRANGER
+
+
+def _is_untested_list(result: Result) -> bool:
+    assert result.address
+    tests = publisher_kind(result.address.host) == "testing_lab"
+    return not tests and wording.is_shopping_list(result.title)
