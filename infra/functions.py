@@ -22,6 +22,7 @@ from sift.checks.retractions import INDEX_NAME
 from sift.judges.presets.index import shipped_text
 from sift.settings import RETRACTION_URL_NAMES
 from sift.stores.dynamodb import PRESETS_KEY, VERDICT_PREFIX
+from sift.stores.dynamodb_overrides import OVERRIDES_KEY
 
 LOGICAL_ID = "SiftFunction"  # what `sam local invoke` is given
 
@@ -48,7 +49,7 @@ class Functions(Construct):
         verdicts = ["dynamodb:BatchGetItem", "dynamodb:BatchWriteItem"]
         grants = [
             _allow_keys(verdicts, table, f"{VERDICT_PREFIX}*"),
-            _allow_keys(["dynamodb:Query"], table, PRESETS_KEY),
+            _allow_keys(["dynamodb:Query"], table, PRESETS_KEY, f"{OVERRIDES_KEY}*"),
             _allow(["secretsmanager:GetSecretValue"], storage.secret.secret_arn),
             _allow(["firehose:PutRecordBatch"], log.stream.attr_arn),
         ]
@@ -187,7 +188,7 @@ def _allow_index(actions: list[str], bucket: s3.Bucket) -> list[iam.PolicyStatem
     return [_allow(actions, bucket.arn_for_objects(INDEX_NAME)), listing]
 
 
-def _allow_keys(actions: list[str], table: dynamodb.Table, partition: str) -> iam.PolicyStatement:
+def _allow_keys(actions: list[str], table: dynamodb.Table, *partitions: str) -> iam.PolicyStatement:
     statement = _allow(actions, table.table_arn)
-    statement.add_condition("ForAllValues:StringLike", {"dynamodb:LeadingKeys": [partition]})
+    statement.add_condition("ForAllValues:StringLike", {"dynamodb:LeadingKeys": list(partitions)})
     return statement

@@ -137,12 +137,12 @@ def test_each_function_reaches_only_its_own_part_of_the_table(template):
         statements = [s for s in template.grants(module) if "dynamodb:" in str(s["Action"])]
         return [(s["Action"], s.get("Condition")) for s in statements]
 
-    def only(partition):
-        return {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": [partition]}}
+    def only(*partitions):
+        return {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": list(partitions)}}
 
     assert reach("api.handler") == [
         (["dynamodb:BatchGetItem", "dynamodb:BatchWriteItem"], only("verdict#*")),
-        ("dynamodb:Query", only("presets")),
+        ("dynamodb:Query", only("presets", "overrides*")),
     ]
     assert reach("judges.presets.seed") == [("dynamodb:PutItem", only("presets"))]
 

@@ -27,12 +27,14 @@ from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink
 from sift.pages.reader import FetchOptions, PageReader
 from sift.pipeline.budget import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
+from sift.pipeline.override_source import OverrideSource
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.read import Reading
 from sift.settings import Settings, environment, load_settings
 from sift.stores.blob import Blob
 from sift.stores.bucket import BucketObject
 from sift.stores.files import LocalFile
+from sift.stores.overrides import OverrideStore
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
 from sift.stores.store import Store
 from sift.transport.http import Http
@@ -58,7 +60,8 @@ if hasattr(os, "register_at_fork"):
 
 def build_pipeline(variables: dict[str, str]) -> Pipeline:
     settings, http = load_settings(variables), Http()
-    store = build_store(settings, STORE_SHARE * settings.deadline_seconds)
+    patience = STORE_SHARE * settings.deadline_seconds
+    store = build_store(settings, patience)
     judges = _cascade(settings, http, store)
     safety = WebRisk if settings.safety_provider == "web_risk" else SafeBrowsing
     fetching = FetchOptions(settings.pages_allow, settings.pages_proxy, settings.robots == "obey")
@@ -74,6 +77,7 @@ def build_pipeline(variables: dict[str, str]) -> Pipeline:
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
         retractions=build_retractions(settings),
         reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
+        overrides=OverrideSource(build_overrides(settings, patience)),
         presets=PresetSource(store),
         judges=judges,
         observer=Observer(_sinks(settings, http), provenance, settings.observations == "on"),
@@ -90,6 +94,16 @@ def build_store(settings: Settings, timeout: float = 10) -> Store:
     from sift.stores.sqlite import SqliteStore
 
     return SqliteStore(settings.folder / "sift.db")
+
+
+def build_overrides(settings: Settings, timeout: float = 10) -> OverrideStore:
+    if settings.table:
+        from sift.stores.dynamodb_overrides import DynamoOverrides
+
+        return DynamoOverrides(_aws("dynamodb", timeout), settings.table)
+    from sift.stores.sqlite_overrides import SqliteOverrides
+
+    return SqliteOverrides(settings.folder / "sift.db")
 
 
 def build_retractions(settings: Settings) -> RetractionChecker:

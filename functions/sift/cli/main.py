@@ -10,7 +10,17 @@ from typing import Annotated
 
 import typer
 
-from sift.cli import learning, operating, presets, reporting, retractions, searching, serving
+from sift.cli import (
+    explaining,
+    learning,
+    operating,
+    overrides,
+    presets,
+    reporting,
+    retractions,
+    searching,
+    serving,
+)
 from sift.cli.output import print_json, say
 from sift.errors import ConfigError, Fault, InputError, SiftError
 from sift.version import VERSION
@@ -19,12 +29,14 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(searching.search)
 app.command()(searching.classify)
 app.command()(searching.read)
+app.command()(explaining.explain)
 app.command()(serving.serve)
 app.command()(serving.mcp)
 app.command("eval")(learning.score)
 app.command()(learning.train)
 app.command()(reporting.report)
 app.command()(operating.doctor)
+app.add_typer(overrides.app, name="overrides")
 app.add_typer(presets.app, name="presets")
 app.add_typer(retractions.app, name="retractions")
 app.add_typer(operating.keys, name="keys")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from sift.models.cautions import CautionCode
+from sift.models.overrides import Override
 from sift.models.pages import Content, PageStatus
 from sift.models.results import Result
 from sift.models.retractions import Notice
@@ -34,6 +35,7 @@ class Item:
     flag: SafetyFlag | None = None  # check
     notice: Notice | None = None  # check
     page: Page | None = None  # read
+    override: Override | None = None  # identify, and again as more is known
     decision: Decision = field(init=False)  # judge
     cautions: list[CautionCode] = field(default_factory=list)  # conclude, like those below
     weight: float = field(init=False)
@@ -42,6 +44,15 @@ class Item:
 
     def __post_init__(self) -> None:
         self.subject, self.link = self.result, Link((self.result.url,))
+
+    @property
+    def is_barred(self) -> bool:
+        """Whether the operator blocks its site, so that its page is not for the caller to read."""
+        return bool(self.override and self.override.bars_the_site)
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.override and self.override.action == "hide")
 
     @property
     def verdict(self) -> Verdict:

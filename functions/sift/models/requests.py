@@ -80,6 +80,7 @@ class Selection(NamedTuple):
 
     limit: int | None = None
     profile: Profile | None = None
+    may_hide: bool = False
 
 
 class TextWanted(NamedTuple):
@@ -197,7 +198,7 @@ class SearchRequest(Request):
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.max_results, self.profile)
+        return Selection(self.max_results, self.profile, may_hide=True)
 
 
 class ClassifyRequest(Request):

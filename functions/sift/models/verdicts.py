@@ -27,7 +27,7 @@ Standards = Literal["high", "medium", "low", "unknown"]
 Intent = Literal["high", "medium", "low", "none"]
 Action = Literal["keep", "tag", "block"]
 PolicyName = Literal["lenient", "standard", "strict"]
-Decider = Literal["preset", "cache", "llm", "embedded", "fallback"]
+Decider = Literal["override", "preset", "cache", "llm", "embedded", "fallback"]
 
 MAX_REASON_LENGTH = 79
 
@@ -46,7 +46,7 @@ class Verdict(Model):
 
 
 class Signal(TypedDict):
-    origin: Literal["safety", "authoritative", "llm", "embedded", "page"]
+    origin: Literal["safety", "authoritative", "llm", "embedded", "page", "operator"]
     type: str
     match: str
     weight: float

@@ -70,7 +70,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
 
 
 def _who_judged(item: Item, by: Provenance) -> Record:
-    if item.decision.decided_by == "preset":
+    if item.decision.decided_by in ("override", "preset"):
         return {"model": None, "prompt_version": None}
     if item.decision.decided_by == "embedded":
         return {"model": by.embedded_model, "prompt_version": None}
@@ -104,8 +104,10 @@ def _without_text(item: Item) -> Record:
     """Withholds a reason or signal that quotes the result, which Brave's terms forbid storing."""
     reason = item.verdict.reason
     signals = [
-        # A preset's path is part of the URL.
-        {**s, "match": s["match"].partition("/")[0]} if s["origin"] == "authoritative" else s
+        # The path of a preset or an override is part of the URL.
+        {**s, "match": s["match"].partition("/")[0]}
+        if s["origin"] in ("authoritative", "operator")
+        else s
         for s in item.signals
         if s["type"] != "feature"
     ]

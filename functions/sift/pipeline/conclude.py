@@ -3,16 +3,21 @@
 from collections import Counter
 
 from sift.judges.llm.judge import Answers
+from sift.models.batch import Batch
 from sift.models.items import Item, Page
 from sift.models.outcome import Outcome
 from sift.models.replies import Stats
-from sift.models.requests import Request, TextWanted
-from sift.models.results import Listing
-from sift.models.retractions import RetractionCheck
-from sift.models.safety import SafetyCheck
+from sift.models.requests import TextWanted
 from sift.rules.aggregate import aggregate
 from sift.rules.cautions import cautions
-from sift.rules.hints import caution_hints, judge_hints, page_hints, safety_hints, search_hints
+from sift.rules.hints import (
+    caution_hints,
+    judge_hints,
+    override_hints,
+    page_hints,
+    safety_hints,
+    search_hints,
+)
 from sift.rules.passages import best_passages
 from sift.rules.policy import recommend
 from sift.rules.selection import select
@@ -20,14 +25,9 @@ from sift.rules.source_hints import source_hints
 from sift.rules.weight import authoritative_weight
 
 
-def conclude(
-    request: Request,
-    listing: Listing,
-    items: list[Item],
-    check: SafetyCheck,
-    retractions: RetractionCheck | None,
-    answers: Answers,
-) -> Outcome:
+def conclude(batch: Batch, answers: Answers) -> Outcome:
+    request, listing, items = batch.request, batch.listing, batch.items
+    check, retractions = batch.safety_check, batch.retraction_check
     for item in items:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = Page("unsafe", item.page.final_url)
@@ -44,6 +44,7 @@ def conclude(
         *(source_hints(items, whole, request.query) if request.is_a_ranking else ()),
         *page_hints([item.page for item in items if item.page]),
         *judge_hints([item.decision for item in items]),
+        *override_hints(batch.overrides_applied, batch.hidden),
         *search_hints(listing, left_out),
     ]
     stats = _stats(items, len(returned), answers)
@@ -52,7 +53,9 @@ def conclude(
 
 def _text(item: Item, wanted: TextWanted) -> str:
     """From the page if it was read, and otherwise from the engine's excerpts."""
-    if item.flag or not wanted.limit or (item.action == "block" and not wanted.if_blocked):
+    if item.flag or item.is_barred or not wanted.limit:
+        return ""
+    if item.action == "block" and not wanted.if_blocked:
         return ""
     if item.page and item.page.content:
         return item.page.text

@@ -11,6 +11,7 @@ from sift.errors import ConfigError, Fault
 from sift.judges.cascade import Cascade
 from sift.judges.llm.judge import Answers
 from sift.judges.presets.source import PresetSource
+from sift.models.batch import Batch
 from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome
 from sift.models.requests import Request, SearchRequest
@@ -20,7 +21,9 @@ from sift.pipeline.budget import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Budget, 
 from sift.pipeline.check import Check
 from sift.pipeline.conclude import conclude
 from sift.pipeline.identify import identify
+from sift.pipeline.override_source import OverrideSource
 from sift.pipeline.read import Reading
+from sift.rules.overrides import Overrides, decide_by_override
 from sift.stores.secrets import KeySource
 
 log = logging.getLogger(__name__)
@@ -33,6 +36,7 @@ class Pipeline:
     safety: SafetyChecker
     retractions: RetractionChecker
     reading: Reading
+    overrides: OverrideSource
     presets: PresetSource
     judges: Cascade
     observer: Observer
@@ -43,18 +47,35 @@ class Pipeline:
         call = call or Call()
         budget = Budget(call, self.deadline_seconds)
         await_presets = self.presets.start(budget.share(STORE_SHARE))
+        await_overrides = self.overrides.start(budget.share(STORE_SHARE))
         keys = self.keys.read(budget.share(KEYS_SHARE))
 
         listing = request.retrieve(lambda search: self._search(search, keys, budget))
-        items = identify(listing.results)
-        check = Check(self.safety, items, keys, budget)
-        self.reading.read(items, request, check.is_unsafe, budget.reading(bool(self.judges.llm)))
+        stored = await_overrides()
+        overrides = stored or Overrides({})
+        batch = Batch(request, listing, identify(listing.results), stored is not None)
+        overrides.apply_to_addresses(batch.items, call.caller)
+        batch.drop_hidden()
+
+        check = Check(self.safety, batch.items, keys, budget)
+        reading_ends = budget.reading(llm_follows=bool(self.judges.llm))
+        self.reading.read(batch.items, request, check.is_unsafe, reading_ends)
+        overrides.apply_to_addresses(batch.items, call.caller)  # a redirect may have moved some
+
         answers = self.judges.judge(
-            items, await_presets(), keys[LLM_KEY], budget.work, callers_text=request.callers_text
+            decide_by_override(batch.items),
+            await_presets(),
+            keys[LLM_KEY],
+            budget.work,
+            callers_text=request.callers_text,
         )
+        overrides.apply_to_tiers(batch.items, call.caller)
+        batch.drop_hidden()
         # After the judges, because only a scholarly result is worth loading the index for.
-        retractions = self.retractions.check(items, budget.writes())
-        outcome = conclude(request, listing, items, check.finish(), retractions, answers)
+        batch.retraction_check = self.retractions.check(batch.items, budget.writes())
+        batch.safety_check = check.finish()
+
+        outcome = conclude(batch, answers)
         self._record(outcome, answers, call.caller, budget)
         return outcome
 

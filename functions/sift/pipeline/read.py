@@ -30,7 +30,7 @@ class Reading:
         is_unsafe: Callable[[str], bool],
         deadline: Deadline,
     ) -> None:
-        wanted = [i for i in items if i.rank <= request.pages_to_fetch or i.result.html]
+        wanted = [i for n, i in enumerate(items) if n < request.pages_to_fetch or i.result.html]
         read = functools.partial(self._read, request.text, is_unsafe, deadline)
         tasks = [
             (item, self._workers.start(functools.partial(read, item), deadline)) for item in wanted
@@ -49,7 +49,7 @@ class Reading:
             return flagged(item.result.url) or flagged(url)
 
         try:
-            if result.address is None:
+            if result.address is None or item.is_barred:
                 raise NotRead("refused")
             if not result.html:
                 url, content = self._reader.fetch(result.url, is_unsafe, deadline)

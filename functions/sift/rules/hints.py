@@ -63,3 +63,10 @@ def search_hints(listing: Listing, left_out: int) -> Iterator[str]:
     yield from listing.hints
     if left_out:
         yield f"The no_affiliate profile left out {left_out} of the affiliate results."
+
+
+def override_hints(applied: bool, hidden: int) -> Iterator[str]:
+    if not applied:
+        yield "The operator's overrides could not be read, so they were not applied."
+    if hidden:
+        yield f"The operator's overrides removed {hidden} of the engine's results."

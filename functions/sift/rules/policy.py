@@ -12,20 +12,19 @@ class Policy(NamedTuple):
     tag: set[str]
 
 
-# Besides tiers and cautions, "flagged" is a safety hit, and "unchecked" a safety check that is not
-# ok. Every caution that does not block tags.
+# Besides tiers and cautions, "mismatch" is content foreign to its host, and "unchecked" a safety
+# check that is not ok. Every caution that does not block tags.
 POLICIES: dict[PolicyName, Policy] = {
     "lenient": Policy(
-        block={"flagged"},
+        block=set(),
         tag={"affiliate", "content_farm", "vendor_content_marketing", "unknown", "mismatch"},
     ),
     "standard": Policy(
-        block={"flagged", "retracted", "affiliate", "content_farm"},
+        block={"retracted", "affiliate", "content_farm"},
         tag={"vendor_content_marketing", "unknown", "mismatch"},
     ),
     "strict": Policy(
         block={
-            "flagged",
             "retracted",
             "affiliate",
             "content_farm",
@@ -38,14 +37,29 @@ POLICIES: dict[PolicyName, Policy] = {
 
 
 def recommend(name: PolicyName, item: Item, check: SafetyCheck) -> Action:
-    facts = {
-        item.verdict.tier: True,
-        "flagged": item.flag is not None,
-        "mismatch": item.verdict.domain_content_mismatch,
-        "unchecked": check != "ok",
-    }
-    traits = {trait for trait, holds in facts.items() if holds} | set(item.cautions)
-    policy = POLICIES[name]
-    if traits & policy.block:
-        return "block"
-    return "tag" if item.cautions or traits & policy.tag else "keep"
+    return policy_line(name, item, check)[0]
+
+
+def policy_line(name: PolicyName, item: Item, check: SafetyCheck) -> tuple[Action, str]:
+    """The action, and in words the rule that gave it."""
+    if item.flag:
+        return "block", "a safety flag blocks under every policy"
+    if override := item.override:
+        if override.action:
+            action: Action = "block" if override.action == "hide" else override.action
+            return action, f"the operator's override on {override.subject} says {override.action}"
+        if name == "lenient":  # or a caller could undo the operator's correction of the tier
+            name = "standard"
+    traits = [
+        item.verdict.tier,
+        *item.cautions,
+        *["mismatch"] * item.verdict.domain_content_mismatch,
+        *["unchecked"] * (check != "ok"),
+    ]
+    if blocked := [trait for trait in traits if trait in POLICIES[name].block]:
+        return "block", f"the {name} policy blocks {blocked[0]}"
+    if tagged := [
+        trait for trait in traits if trait in POLICIES[name].tag or trait in item.cautions
+    ]:
+        return "tag", f"the {name} policy tags {tagged[0]}"
+    return "keep", f"the {name} policy neither blocks nor tags {item.verdict.tier}"

@@ -46,20 +46,29 @@ class Presets:
         return None
 
     def decide(self, result: Result) -> Decision | None:
-        address = result.address
-        if address is None or is_institution(address.host):
-            return None
-        entry = self.entry_for(address.host, address.segments)
-        if entry is None or (bucket := BUCKETS.get(entry.bucket)) is None:
-            return None
-        if _steps_aside(bucket, _below(entry.pattern, address), result.title):
-            return None
-        if result.content and result.content.evidence.paid_mark:
+        entry = self.entry_of(result)
+        if entry is None or self.why_aside(entry, result):
             return None
         signal = Signal(
             origin="authoritative", type=entry.bucket, match=entry.pattern, weight=CONFIDENCE
         )
-        return Decision(bucket.verdict(), "preset", [signal], entry.pattern in self.edits)
+        verdict = BUCKETS[entry.bucket].verdict()
+        return Decision(verdict, "preset", [signal], entry.pattern in self.edits)
+
+    def entry_of(self, result: Result) -> Entry | None:
+        address = result.address
+        if address is None or is_institution(address.host):
+            return None
+        return self.entry_for(address.host, address.segments)
+
+    def why_aside(self, entry: Entry, result: Result) -> str | None:
+        """Why the entry leaves this result to the judge, if it does."""
+        assert result.address
+        if (bucket := BUCKETS.get(entry.bucket)) is None:
+            return "you removed it" if entry.pattern in self.edits else "this part is set apart"
+        if result.content and result.content.evidence.paid_mark:
+            return "the page is marked as paid for"
+        return _doubt(bucket, _below(entry.pattern, result.address), result.title)
 
 
 @functools.cache
@@ -86,18 +95,18 @@ def _below(pattern: str, address: Address) -> _Remainder:
     return _Remainder(address.host.removesuffix(host).split("."), address.segments[len(path) :])
 
 
-def _steps_aside(bucket: Bucket, rest: _Remainder, title: str) -> bool:
-    if places(rest.labels) - _AT_HOME.get(bucket.tier, set()):
-        return True
+def _doubt(bucket: Bucket, rest: _Remainder, title: str) -> str | None:
     folders = rest.segments[:-1] if bucket.names_subjects else rest.segments
-    if places(folders) & bucket.leaves_paths:
-        return True
+    subdomains = places(rest.labels) - _AT_HOME.get(bucket.tier, set())
+    if sections := subdomains or places(folders) & bucket.leaves_paths:
+        return f"the address is in a {min(sections).replace('_', ' ')} section"
     if bucket.names_subjects or bucket.tier not in TRUSTED_TIERS:
-        return False
+        return None
     words = f"{path_words(rest.segments)} {title}"
+    if wording.sells_parasite_goods(words):
+        return "the title or path names goods that hijacked sites sell"
     if bucket.tier != "independent_editorial":
-        return wording.sells_parasite_goods(words)
-    ranks_untested = not bucket.tests_products and (
-        wording.is_buying_list(words) or wording.is_shopping_list(title)
-    )
-    return ranks_untested or wording.sells_parasite_goods(words) or wording.has_paid_label(words)
+        return None
+    if wording.is_buying_list(words) and not bucket.tests_products:
+        return "the title or path suggests a buying list"
+    return "the title or path suggests paid content" if wording.has_paid_label(words) else None

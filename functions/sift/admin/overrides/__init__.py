@@ -1,0 +1,1 @@
+"""Editing the overrides: what an operator types, imports and exports."""

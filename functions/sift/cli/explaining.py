@@ -1,0 +1,52 @@
+"""`sift explain`."""
+
+from typing import Annotated
+
+from rich.table import Table
+from rich.text import Text
+from typer import Argument, Option
+
+from sift.cli.output import AsJson, Stack, console, print_json
+from sift.cli.searching import Safety
+from sift.errors import InputError
+from sift.models.requests import ClassifyRequest
+from sift.parsing.text import one_line
+from sift.settings import environment
+
+
+def explain(
+    url: Annotated[str, Argument(help="The result's address.")],
+    title: Annotated[str, Option(help="Its title, which the judges weigh too.")] = "",
+    description: Annotated[str, Option(help="Its snippet.")] = "",
+    caller: Annotated[str, Option(help="Whose overrides apply.")] = "local",
+    safety: Safety = None,
+    read: Annotated[bool, Option("--read", help="Fetch the page and judge it on that.")] = False,
+    stack: Stack = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what each stage concludes about one result, and why it gets its action."""
+    from sift.admin.explain import explain as stages_of
+    from sift.wiring import build_pipeline
+
+    item = {"url": url, "title": title, "description": description}
+    request = ClassifyRequest.parse({"results": [item], "safety": safety, "read": int(read)})
+    if not request.results[0].address:
+        raise InputError(f"'{one_line(url, 80)}' is not an http or https URL.")
+    stages = dict(stages_of(build_pipeline(_variables(stack)), request, caller))
+    if as_json:
+        return print_json(stages)
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for stage, words in stages.items():
+        grid.add_row(stage, Text(one_line(words, 5000)))
+    return console().print(grid)
+
+
+def _variables(stack: str | None) -> dict[str, str]:
+    if not stack:
+        return environment()
+    from sift.admin.doctor.examine import _deployed_variables as deployed_variables
+    from sift.admin.stack import find_stack
+
+    return deployed_variables(find_stack(stack))

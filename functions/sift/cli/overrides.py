@@ -1,0 +1,128 @@
+"""`sift overrides`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from sift.admin.overrides import files
+from sift.admin.overrides.entries import read_caller, read_override, read_subject
+from sift.cli.output import AsJson, Stack, console, print_json, say, table
+from sift.errors import InputError
+from sift.models.overrides import Override, key_of
+from sift.settings import environment, load_settings
+from sift.stores.files import write_atomically
+from sift.stores.overrides import OverrideStore
+
+app = typer.Typer(no_args_is_help=True, help="Your last word on a domain, a path or a tier.")
+
+Subject = Annotated[str, Argument(help="example.com, example.com/docs or tier:affiliate.")]
+Action = Annotated[str | None, Option(help="keep, tag, block or hide.")]
+Tier = Annotated[str | None, Option(help="The tier to give, in place of a judge's.")]
+Note = Annotated[str | None, Option(help="The reason that agents will see.")]
+Caller = Annotated[str | None, Option(help="Only for this caller, instead of everyone.")]
+_SHOWN = 500
+_DELAY = "Running servers notice within a minute."
+
+
+@app.command()
+def add(
+    subject: Subject,
+    action: Action = None,
+    tier: Tier = None,
+    note: Note = None,
+    caller: Caller = None,
+    stack: Stack = None,
+) -> None:
+    """Add an override, or replace the one on this subject."""
+    override = read_override(subject, action, tier, note, caller)
+    _store(stack).edit({override.key: override.value})
+    effect = " and ".join(filter(None, (override.tier, override.action)))
+    say(f"{override.subject} is now {effect}, for {override.caller or 'everyone'}. {_DELAY}")
+
+
+@app.command("list")
+def list_overrides(
+    containing: Annotated[str, Argument(help="Only subjects that hold this text.")] = "",
+    stack: Stack = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the overrides."""
+    found = [override for override in _all(stack) if containing.lower() in override.subject]
+    if as_json:
+        print_json([override._asdict() for override in found])
+    elif found:
+        console().print(table(Override._fields, found[:_SHOWN]))
+        if more := len(found[_SHOWN:]):
+            say(f"{more:,} more. Give part of a subject, or use --json or export.", "dim")
+    else:
+        say("No overrides match." if containing else "There are no overrides.")
+
+
+@app.command()
+def remove(subject: Subject, caller: Caller = None, stack: Stack = None) -> None:
+    """Remove an override."""
+    store, subject, caller = _store(stack), read_subject(subject), read_caller(caller)
+    if (key := key_of(subject, caller)) not in store.read().entries:
+        raise InputError(
+            f"There is no override on {subject} for {caller or 'everyone'}."
+            " See `sift overrides list`."
+        )
+    store.edit({}, [key])
+    say(f"Removed the override on {subject}. {_DELAY}")
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, Argument(help="Domains, a uBlacklist, a hosts file or CSV. - is stdin.")],
+    action: Annotated[
+        str | None, Option(help="For lines that name none; block by default.")
+    ] = None,
+    tier: Tier = None,
+    note: Note = None,
+    caller: Caller = None,
+    stack: Stack = None,
+) -> None:
+    """Add every override in a file. Lines that cannot be used are named, and passed over."""
+    defaults = files.Defaults(action or (None if tier else "block"), tier, note, caller)
+    read_override("example.com", *defaults)  # a bad option is one error, not one for each line
+    with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
+        overrides, problems = files.read_file(stream.read(files.MAX_BYTES + 1), defaults)
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    if not overrides:
+        raise InputError(f"{file} holds no override that can be used. Nothing was changed.")
+    entries = {override.key: override.value for override in overrides}
+    _store(stack).edit(entries)
+    unused = f" Passed over {len(problems):,} that could not be used." if problems else ""
+    say(f"Imported {len(entries):,}.{unused} {_DELAY}")
+
+
+@app.command()
+def export(
+    file: Annotated[Path | None, Argument(help="Where to write, instead of the screen.")] = None,
+    stack: Stack = None,
+) -> None:
+    """Write the overrides as CSV, which `import` reads back."""
+    text = files.to_csv(_all(stack))
+    if file:
+        write_atomically(file, text.encode("utf-8-sig"))  # Excel needs the mark to see UTF-8
+    else:
+        sys.stdout.buffer.write(text.encode())
+
+
+def _all(stack: str | None) -> list[Override]:
+    stored = (Override.from_stored(*entry) for entry in _store(stack).read().entries.items())
+    return sorted(stored, key=lambda override: (override.subject, override.caller or ""))
+
+
+def _store(stack: str | None) -> OverrideStore:
+    from sift.wiring import build_overrides
+
+    if not stack:
+        return build_overrides(load_settings(environment()))
+    from sift.admin.stack import find_stack
+
+    return build_overrides(load_settings({"SIFT_TABLE": find_stack(stack).table}))

@@ -1,0 +1,39 @@
+"""The operator's word on a domain, a part of one, or a tier."""
+
+from typing import Literal, NamedTuple, get_args
+
+from sift.models.verdicts import Tier
+
+OverrideAction = Literal["keep", "tag", "block", "hide"]
+ACTIONS: tuple[OverrideAction, ...] = get_args(OverrideAction)
+TIER_PREFIX = "tier:"
+
+
+class Override(NamedTuple):
+    subject: str  # `example.com`, `example.com/docs` or `tier:affiliate`
+    action: OverrideAction | None = None
+    tier: Tier | None = None
+    note: str | None = None
+    caller: str | None = None  # None for everyone
+
+    @property
+    def key(self) -> str:
+        return key_of(self.subject, self.caller)
+
+    @property
+    def value(self) -> str:
+        """As stored. No field can hold a tab or a line end."""
+        return "\t".join(field or "" for field in (self.action, self.tier, self.note))
+
+    @classmethod
+    def from_stored(cls, key: str, value: str) -> "Override":
+        caller, _, subject = key.partition(" ")
+        return cls._make(field or None for field in (subject, *value.split("\t"), caller))
+
+    @property
+    def bars_the_site(self) -> bool:
+        return self.action in ("block", "hide") and not self.subject.startswith(TIER_PREFIX)
+
+
+def key_of(subject: str, caller: str | None) -> str:
+    return f"{caller or ''} {subject}"

@@ -1,0 +1,83 @@
+"""Finding the override that speaks for a result, and what it makes of the result."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from sift.models.items import Item
+from sift.models.overrides import TIER_PREFIX, Override, key_of
+from sift.models.verdicts import Decision, Signal
+from sift.parsing.urls import Address, parents, parse_url
+from sift.rules.axes import typical_verdict
+
+MAX_PATH_DEPTH = 20
+
+
+class Overrides:
+    """Entries stay as they were stored until one matches, so their number costs nothing."""
+
+    def __init__(self, entries: Mapping[str, str]) -> None:
+        self._entries = entries
+
+    def for_address(self, address: Address | None, caller: str) -> Override | None:
+        """The longest host wins, then the longest path, then the caller's own."""
+        subjects = _subjects(address) if address and self._entries else ()
+        return next(filter(None, (self._get(subject, caller) for subject in subjects)), None)
+
+    def apply_to_addresses(self, items: Sequence[Item], caller: str) -> None:
+        for item in items:
+            item.override = self._for_item(item, caller)
+
+    def apply_to_tiers(self, items: Sequence[Item], caller: str) -> None:
+        """After judging. A tier's override gives the action where no domain's has."""
+        for item in items:
+            own = item.override
+            by_tier = self._get(TIER_PREFIX + item.verdict.tier, caller)
+            for override in filter(None, (None if own and own.action else by_tier, own)):
+                item.decision = _noted(item.decision, override)
+            if by_tier and not (own and own.action):
+                item.override = by_tier
+
+    def _for_item(self, item: Item, caller: str) -> Override | None:
+        if not item.link.is_hidden:
+            return self.for_address(item.subject.address, caller)
+        # Anyone can name a site in a link's title, so that can lose trust but not gain it.
+        addresses = (item.subject.address, parse_url(item.link.urls[-1]))
+        found = (self.for_address(address, caller) for address in addresses)
+        return next((o for o in found if o and o.action not in (None, "keep")), None)
+
+    def _get(self, subject: str, caller: str) -> Override | None:
+        for key in (key_of(subject, caller), key_of(subject, None)):
+            if key in self._entries:
+                return Override.from_stored(key, self._entries[key])
+        return None
+
+
+def decide_by_override(items: Sequence[Item]) -> list[Item]:
+    """Records the tiers that the operator chose, and returns the items that need a judge."""
+    left = []
+    for item in items:
+        if item.override and item.override.tier:
+            verdict = typical_verdict(item.override.tier, 1, "The operator chose this tier")
+            item.decision = Decision(verdict, "override", [], by_operator=True)
+        else:
+            left.append(item)
+    return left
+
+
+def _noted(decision: Decision, override: Override) -> Decision:
+    kind = "action" if override.action else "tier"
+    signal = Signal(origin="operator", type=kind, match=override.subject, weight=1)
+    reason = override.note or decision.verdict.reason
+    trusts_the_site = override.action == "keep" and not override.subject.startswith(TIER_PREFIX)
+    return replace(
+        decision,
+        verdict=decision.verdict.model_copy(update={"reason": reason}),
+        signals=[*decision.signals, signal],
+        by_operator=decision.by_operator or trusts_the_site,
+    )
+
+
+def _subjects(address: Address) -> Iterator[str]:
+    for host in parents(address.host):
+        for depth in range(min(len(address.segments), MAX_PATH_DEPTH), -1, -1):
+            yield "/".join((host, *address.segments[:depth]))
