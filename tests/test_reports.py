@@ -58,7 +58,13 @@ def assert_history(report, first_model):
     ]
     assert rows("judge_health", "model", "searches", "hit_rate", "llm_failures") == [
         (first_model, 3, 0.455, 0),
-        ("us.amazon.nova-lite-v1:0", 2, 0.5, 0),
+        ("us.amazon.nova-lite-v1:0", 2, 0, 0),
+    ]
+    assert rows("judge_health", "preset_hits", "cache_hits") == [(0, 10), (1, 0)]
+    assert rows("cost", "caller", "engine_calls", "engine_dollars", "llm_dollars") == [
+        ("ann", 2, 0.01, 0.0013),
+        ("bot", 2, 0.01, 0.0004),
+        ("local", 0, 0, 0),
     ]
     assert all(0 <= low <= high for low, high in rows("judge_health", "p50_ms", "p95_ms"))
     assert rows("low_authority_queries", "query", "searches") == [(HOSTILE, 1), ("again", 1)]
@@ -86,7 +92,7 @@ def test_every_query_on_the_local_log(llm, env, cli, log_file, tmp_path):
     assert HOSTILE in cli("report").out
     assert cli("report", "--html", tmp_path / "report.html").code == 0
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert page.count("<svg") == 4 and "&lt;script&gt;alert" in page
+    assert page.count("<svg") == 5 and "&lt;script&gt;alert" in page
     assert not re.search(r"<script|(src|href)=", page)
 
 

@@ -22,6 +22,9 @@ KEY_NAMES = (*ENGINE_KEY_NAMES, SAFETY_KEY, LLM_KEY)
 RESOURCE_NAMES = ("SIFT_TABLE", "SIFT_STREAM", "SIFT_SECRET", "SIFT_BUCKET")
 RETRACTION_URL_NAMES = ("SIFT_RETRACTIONS_URL", "SIFT_EUROPE_PMC_URL")
 
+# Dollars for 1,000 searches, and for a million tokens of the default Bedrock model.
+DEFAULT_PRICES = {"brave": 5, "tavily": 8, "searxng": 0, "input": 0.1, "output": 0.5}
+
 JudgeName = Literal["llm", "embedded", "cascade"]
 
 
@@ -44,6 +47,18 @@ def _host_and_port(value: str) -> str:
     return value.lower()
 
 
+def _prices(text: str) -> dict[str, object]:
+    pairs = (entry.lower().partition("=") for entry in text.split(",") if entry.strip())
+    given = {name.strip(): price.strip() for name, _, price in pairs}
+    if given.keys() - DEFAULT_PRICES.keys():
+        raise ValueError(
+            f"must be like brave=5,input=0.1, and name only {', '.join(DEFAULT_PRICES)}"
+        )
+    return {**DEFAULT_PRICES, **given}
+
+
+Cap = Annotated[int, Field(ge=0, le=10**12)]
+Dollars = Annotated[float, Field(ge=0, le=10**6)]
 HostAndPort = Annotated[str, AfterValidator(_host_and_port)]
 Url = Annotated[str, AfterValidator(_url)]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
@@ -84,6 +99,11 @@ class Settings(Model):
     llm_max_tokens: int = Field(300, ge=16)
     llm_token_field: TokenField | None = None
     llm_extra: Json[dict[str, Any]] | None = None
+
+    daily_searches: Cap | None = None
+    daily_llm_calls: Cap | None = None
+    search_cache_seconds: float = Field(0, ge=0, le=86400)
+    prices: Annotated[dict[str, Dollars], BeforeValidator(_prices)] = Field(DEFAULT_PRICES)
 
     deadline_seconds: Seconds = 10
     observations: Literal["off", "verdicts", "on"] = "off"

@@ -1,5 +1,6 @@
 """Structured logs and CloudWatch metrics. Neither holds a key, nor, in a healthy run, a query."""
 
+from collections import Counter
 from typing import Any
 
 from aws_lambda_powertools import Logger
@@ -21,7 +22,8 @@ def run_and_record(request: Request, call: Call) -> dict[str, Any]:
         outcome = current_pipeline().run(request, call)
     except SiftError as error:
         logger.warning(str(error), code=error.code, caller=call.caller)
-        emit(FailedRequests=int(error.status != 422))
+        spent = error.code == "budget_spent"
+        emit(FailedRequests=int(error.status != 422 and not spent), BudgetSpent=int(spent))
         raise
     stats = outcome.stats
     listing, body = outcome.listing, outcome.body()
@@ -32,13 +34,15 @@ def run_and_record(request: Request, call: Call) -> dict[str, Any]:
         safety_check=outcome.safety_check,
         **vars(stats),
     )
+    signals = Counter(signal["type"] for item in outcome.fetched for signal in item.signals)
     emit(
         Answered=1,
+        BudgetSpent=int("budget_spent" in signals),
         EngineFailures=len(listing.failed_engines),
         Results=stats.fetched,
         CacheHits=stats.cache_hits,
         JudgeCalls=stats.llm_calls,
-        JudgeFailures=stats.llm_calls - stats.llm_ok,
+        JudgeFailures=stats.llm_calls - stats.llm_ok + signals["budget_unavailable"],
         JudgeTokens=stats.llm_input_tokens + stats.llm_output_tokens,
         SafetyCheckFailures=int(outcome.safety_check == "failed"),
         RetractionCheckFailures=int(body.get("retraction_check") == "failed"),

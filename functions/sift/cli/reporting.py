@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from sift.admin.reports.catalog import Answer, Query, first_day, saved_queries
+from sift.admin.reports.prices import priced
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError, needs_extra
 from sift.observations.sinks import LOG_NAME
@@ -31,7 +32,11 @@ def report(
         raise InputError(f"--query must be one of {', '.join(saved)}.")
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise InputError("--html must name a file that ends in .html.")
-    answers = ask([saved[name] for name in query or saved], stack, log, days)
+    prices = load_settings(environment()).prices
+    answers = [
+        priced(answer, prices) if answer.query.name == "cost" and answer.columns else answer
+        for answer in ask([saved[name] for name in query or saved], stack, log, days)
+    ]
     if as_json:
         print_json({answer.query.name: answer.records() for answer in answers})
     if html:

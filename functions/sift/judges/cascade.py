@@ -11,7 +11,21 @@ from sift.models.items import Item
 from sift.models.verdicts import Decision, Signal, Verdict
 from sift.rules.axes import typical_verdict
 from sift.rules.cautions import is_unverified
+from sift.stores.counters import DailyCap
 from sift.transport.deadline import Deadline
+
+
+@dataclass(frozen=True)
+class LlmBudget:
+    """The daily cap on LLM calls, and the judge that takes over, which is loaded when needed."""
+
+    cap: DailyCap
+    stand_in: Callable[[], EmbeddedJudge]
+
+    def decide(self, item: Item, why: str) -> Decision:
+        signal = Signal(origin="llm", type=why, match="SIFT_DAILY_LLM_CALLS", weight=0)
+        decision = self.stand_in().decide(item.subject)
+        return replace(decision, signals=[*decision.signals, signal])
 
 
 @dataclass(frozen=True)
@@ -21,6 +35,7 @@ class Cascade:
     embedded: EmbeddedJudge | None
     llm: LlmJudge | None
     cache: VerdictCache | None
+    budget: LlmBudget | None = None
 
     def judge(
         self,
@@ -55,10 +70,14 @@ class Cascade:
             left = _offer(
                 left, lambda item: self._settled(embedded.decide_if_sure(item.subject), item)
             )
-        answers = llm.ask({key(item): item.subject for item in left}, api_key, deadline)
+        cap = self.budget.cap if self.budget else None
+        answers = llm.ask({key(item): item.subject for item in left}, api_key, deadline, cap)
         left = _offer(left, lambda item: _from_llm(llm, answers.verdicts.get(key(item))))
         for item in left:
-            item.decision = self._without_llm(item, answers.why_missing(key(item)))
+            if self.budget and (why := answers.withheld.get(key(item))):
+                item.decision = self.budget.decide(item, why)
+            else:
+                item.decision = self._without_llm(item, answers.why_missing(key(item)))
         return answers
 
     def _settled(self, decision: Decision | None, item: Item) -> Decision | None:

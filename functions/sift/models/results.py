@@ -55,6 +55,7 @@ class Listing:
     # Fixed sentences for the agent, on what the engine could not do. No result's text enters one.
     hints: list[str] = field(default_factory=list)
     failed_engines: list[str] = field(default_factory=list)
+    reused: bool = False  # another search's engine call paid for it
 
 
 def read_result(item: Any, *, html: bool = False) -> Result:

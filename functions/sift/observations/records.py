@@ -62,6 +62,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "safety_check": outcome.safety_check,
         "retraction_check": outcome.retraction_check,
         "failed_engines": outcome.listing.failed_engines,
+        "reused": outcome.listing.reused,
         "hints": outcome.hints,
         **outcome.aggregate.model_dump(),
         **outcome.stats.model_dump(),

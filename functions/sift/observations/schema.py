@@ -65,5 +65,6 @@ SEARCH_COLUMNS = {
     **dict.fromkeys(Stats.model_fields, "bigint"),
     "retraction_check": "string",
     "failed_engines": "array<string>",
+    "reused": "boolean",
 }
 COLUMNS = COMMON_COLUMNS | RESULT_COLUMNS | SEARCH_COLUMNS

@@ -14,7 +14,7 @@ from sift.admin.reports.catalog import Answer
 from sift.models.verdicts import TIERS
 
 _TIER_COLOURS = "#14794f #4cae7a #2f7fc1 #8aa4c8 #e3b23c #dd6b3d #a8322d #9467bd #b5b9bf".split()
-_LINE_COLOURS = ("#2f7fc1", "#dd6b3d", "#14794f")
+_LINE_COLOURS = ("#2f7fc1", "#dd6b3d", "#14794f", "#9467bd")
 _SHOWN_ROWS = 100
 
 
@@ -25,6 +25,8 @@ def render_html(answers: Sequence[Answer], source: str, since: str) -> str:
         charts.append(_tier_chart(mix))
     if health := records.get("judge_health"):
         charts += _health_charts(health)
+    if cost := records.get("cost"):
+        charts.append(_cost_chart(cost))
     return Template(Path(__file__).with_name("template.html").read_text("utf-8")).substitute(
         source=escape(source),
         since=escape(since),
@@ -40,6 +42,15 @@ def _tier_chart(rows: list[dict[str, Any]]) -> str:
     return _chart(pygal.StackedBar, "Results by tier", days, series, _TIER_COLOURS)
 
 
+def _cost_chart(rows: list[dict[str, Any]]) -> str:
+    days = sorted({row["day"] for row in rows})
+    series = {
+        name: [sum(row[name] for row in rows if row["day"] == day) for day in days]
+        for name in ("engine_dollars", "llm_dollars")
+    }
+    return _chart(pygal.StackedBar, "Estimated dollars", days, series, number="{:,.3f}")
+
+
 def _health_charts(rows: list[dict[str, Any]]) -> list[str]:
     """A day has a row for each judge and model: counts are added, and the worst latency shown."""
     days = sorted({row["day"] for row in rows})
@@ -53,11 +64,13 @@ def _health_charts(rows: list[dict[str, Any]]) -> list[str]:
     def worst(column: str) -> list[int]:
         return [max(row[column] or 0 for row in rows if row["day"] == day) for day in days]
 
-    calls = {name: total(name) for name in ("llm_calls", "llm_failures", "cache_hits")}
+    calls = {
+        name: total(name) for name in ("llm_calls", "llm_failures", "cache_hits", "preset_hits")
+    }
     latency = {name: worst(name) for name in ("p50_ms", "p95_ms")}
     tokens = {name: total(name) for name in ("input_tokens", "output_tokens")}
     return [
-        _chart(pygal.Line, "Judge calls and cache hits", days, calls),
+        _chart(pygal.Line, "Judge calls, cached verdicts and presets", days, calls),
         _chart(pygal.Line, "Latency, ms", days, latency),
         _chart(pygal.StackedBar, "LLM tokens", days, tokens),
     ]
@@ -69,6 +82,7 @@ def _chart(
     days: list[str],
     series: dict[str, list[int]],
     colours: Sequence[str] = _LINE_COLOURS,
+    number: str = "{:,.0f}",
 ) -> str:
     sizes = {f"{part}_font_size": 13 for part in ("label", "major_label", "legend", "value")}
     style = Style(
@@ -89,7 +103,7 @@ def _chart(
         x_labels=[escape(day[5:]) for day in days],
         x_labels_major_every=1 + len(days) // 9,
         show_minor_x_labels=False,
-        value_formatter="{:,.0f}".format,
+        value_formatter=number.format,
         max_scale=6,
     )
     for name, values in series.items():

@@ -19,6 +19,7 @@ from sift.judges.llm.prompt import (
 from sift.judges.llm.refusals import HARMLESS, TextRefused, may_be_about_the_text, names_a_filter
 from sift.models.results import Result
 from sift.models.verdicts import Verdict
+from sift.stores.counters import DailyCap
 from sift.transport.deadline import Deadline, Task, Workers, retry_once
 
 FAILED_SEARCHES_BEFORE_PROBING = 3
@@ -33,6 +34,8 @@ class Answers:
 
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     faults: dict[str, Fault] = field(default_factory=dict)
+    # The results that the daily cap kept back, each with its type of signal.
+    withheld: dict[str, str] = field(default_factory=dict)
     input_tokens: int = 0
     output_tokens: int = 0
     stopped_by: str = "out of time"
@@ -106,17 +109,29 @@ class LlmJudge:
         self._workers = Workers(MAX_CALLS_IN_FLIGHT)
         self._failed_searches = 0
 
-    def ask(self, results: Mapping[str, Result], api_key: str, deadline: Deadline) -> Answers:
+    def ask(
+        self,
+        results: Mapping[str, Result],
+        api_key: str,
+        deadline: Deadline,
+        cap: DailyCap | None = None,
+    ) -> Answers:
         answers, queue = Answers(), deque(results.items())
         if queue and self._failed_searches >= FAILED_SEARCHES_BEFORE_PROBING:
             # Each search probes with a later result, so one that always fails blocks no other.
             probe = queue[(self._failed_searches - FAILED_SEARCHES_BEFORE_PROBING) % len(queue)]
             queue.remove(probe)
-            self._send(deque([probe]), api_key, deadline, answers, retry=False)
+            self._send(
+                _granted(deque([probe]), cap, deadline, answers),
+                api_key,
+                deadline,
+                answers,
+                retry=False,
+            )
             if answers.judge_failed:
                 answers.stopped_by = "the judge is down"
                 queue.clear()
-        self._send(queue, api_key, deadline, answers, retry=True)
+        self._send(_granted(queue, cap, deadline, answers), api_key, deadline, answers, retry=True)
         for key, verdict in answers.verdicts.items():
             answers.verdicts[key] = without_quotation(verdict, results[key])
         if deadline.cancelled:  # calls that were cut short say nothing of the judge's health
@@ -159,6 +174,24 @@ class LlmJudge:
         prompt = self.prompt.text_for(result)
         call = functools.partial(self.backend.complete, prompt, message, api_key, limit)
         return self._workers.start(lambda: retry_once(call, limit) if retry else call(), limit)
+
+
+def _granted(
+    queue: deque[tuple[str, Result]], cap: DailyCap | None, deadline: Deadline, answers: Answers
+) -> deque[tuple[str, Result]]:
+    """The first results of the queue, as many as today's cap still has calls for."""
+    if not (cap and queue and deadline.remaining):
+        return queue
+    try:
+        granted, why = cap.reserve(len(queue), deadline), "budget_spent"
+    except Fault as fault:
+        if deadline.cancelled:
+            return deque()
+        log.warning("LLM calls could not be counted: %s", fault.explain())
+        granted, why = 0, "budget_unavailable"
+    wanted = list(queue)
+    answers.withheld |= {key: why for key, _ in wanted[granted:]}
+    return deque(wanted[:granted])
 
 
 def _await_some(flying: Mapping[str, Task[Completion]]) -> list[str]:

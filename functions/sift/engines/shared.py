@@ -1,0 +1,87 @@
+"""An engine that is asked once for identical searches, whether in flight or recent."""
+
+import copy
+import threading
+import time
+from collections.abc import Hashable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+
+from sift.engines.engine import Engine, too_slow
+from sift.errors import SiftError
+from sift.models.keys import Keys
+from sift.models.requests import SearchRequest
+from sift.models.results import Listing
+from sift.transport.deadline import Deadline
+
+MOST_KEPT = 256
+_NOTICE_CANCELLING_SECONDS = 0.05
+# A field that is not named here keeps searches apart, which is the safe side for a new one.
+_NOT_SENT = {"verbosity", "safety", "read", "max_characters", "max_results"}
+
+# None means that the caller who asked gave up, which says nothing of the engine.
+_Flight = Future[Listing | SiftError | None]
+
+
+class Shared:
+    def __init__(self, engine: Engine, keep_seconds: float) -> None:
+        self.name, self.title = engine.name, engine.title
+        self._engine = engine
+        self._keep_seconds = keep_seconds
+        self._lock = threading.Lock()
+        self._flights: dict[Hashable, _Flight] = {}
+        self._kept: dict[Hashable, tuple[float, Listing]] = {}  # the oldest first
+
+    def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
+        question, own = _question(request), _Flight()
+        while True:
+            with self._lock:
+                self._drop_stale()
+                if question in self._kept:
+                    return _reused(self._kept[question][1])
+                flight = self._flights.setdefault(question, own)
+            if flight is own:
+                return self._lead(question, request, keys, deadline)
+            if listing := self._follow(flight, deadline):
+                return _reused(listing)
+
+    def _lead(
+        self, question: Hashable, request: SearchRequest, keys: Keys, deadline: Deadline
+    ) -> Listing:
+        answer: Listing | SiftError | None = None
+        try:
+            answer = self._engine.search(request, keys, deadline)
+        except SiftError as error:
+            if deadline.remaining and error.status != 504:  # the others may have more time
+                answer = error
+            raise
+        finally:
+            with self._lock:
+                if self._keep_seconds and isinstance(answer, Listing):
+                    self._kept[question] = (time.time() + self._keep_seconds, answer)
+                self._flights.pop(question).set_result(answer)
+        return answer
+
+    def _follow(self, flight: _Flight, deadline: Deadline) -> Listing | None:
+        while deadline.remaining:
+            if wait([flight], min(deadline.remaining, _NOTICE_CANCELLING_SECONDS)).done:
+                if isinstance(answer := flight.result(), SiftError):
+                    raise copy.copy(answer)  # each thread needs a traceback of its own
+                return answer
+        raise too_slow(self.title)
+
+    def _drop_stale(self) -> None:
+        for question, (expires, _) in list(self._kept.items()):
+            if expires <= time.time() or len(self._kept) > MOST_KEPT:
+                del self._kept[question]
+
+
+def _question(request: SearchRequest) -> Hashable:
+    """All that an engine is told."""
+    sent = request.model_dump_json(exclude=_NOT_SENT)
+    return sent, request.fetch_count, request.earliest, bool(request.text.limit)
+
+
+def _reused(listing: Listing) -> Listing:
+    """An engine's failure is counted once, for the search that met it."""
+    return replace(listing, reused=True, failed_engines=[])
