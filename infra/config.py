@@ -52,6 +52,8 @@ class Config(BaseModel):
     rate_limit: float = Field(5, gt=0)
     burst_limit: int = Field(10, ge=1)
     monthly_quota: int = Field(10_000, ge=1)
+    daily_searches: int | None = Field(None, ge=0)
+    daily_llm_calls: int | None = Field(None, ge=0)
 
     observations: Literal["off", "verdicts", "on"] = "verdicts"
     retention_days: int = Field(365, ge=1)
@@ -80,6 +82,8 @@ class Config(BaseModel):
             "SIFT_EMBEDDED_MODEL": self.embedded_model and f"/var/task/sift/{OWN_MODEL}",
             "SIFT_SAFETY_PROVIDER": self.safety_provider,
             "SIFT_DEADLINE_SECONDS": self.deadline_seconds,
+            "SIFT_DAILY_SEARCHES": self.daily_searches,
+            "SIFT_DAILY_LLM_CALLS": self.daily_llm_calls,
             "SIFT_OBSERVATIONS": self.observations,
             "POWERTOOLS_SERVICE_NAME": self.stack_name,  # keeps two stacks' metrics apart
         }
@@ -89,7 +93,7 @@ class Config(BaseModel):
                 f"environment takes only {', '.join(sorted(free))}. Keys go in the secret, and the"
                 " other variables have context settings of their own."
             )
-        given = self.environment | {name: str(value) for name, value in chosen.items() if value}
+        given = self.environment | {k: str(v) for k, v in chosen.items() if v not in (None, "")}
         load_settings(given)  # better refused now than on every request
         return dict.fromkeys(VARIABLE_NAMES, "") | given
 

@@ -21,6 +21,7 @@ from infra.storage import Storage
 from sift.checks.retractions import INDEX_NAME
 from sift.judges.presets.index import shipped_text
 from sift.settings import RETRACTION_URL_NAMES
+from sift.stores.counters import COUNTER_PREFIX
 from sift.stores.dynamodb import PRESETS_KEY, VERDICT_PREFIX
 from sift.stores.dynamodb_overrides import OVERRIDES_KEY
 
@@ -50,6 +51,7 @@ class Functions(Construct):
         grants = [
             _allow_keys(verdicts, table, f"{VERDICT_PREFIX}*"),
             _allow_keys(["dynamodb:Query"], table, PRESETS_KEY, f"{OVERRIDES_KEY}*"),
+            _allow_keys(["dynamodb:UpdateItem"], table, f"{COUNTER_PREFIX}*"),
             _allow(["secretsmanager:GetSecretValue"], storage.secret.secret_arn),
             _allow(["firehose:PutRecordBatch"], log.stream.attr_arn),
         ]

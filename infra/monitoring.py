@@ -32,6 +32,7 @@ class Monitoring(Construct):
                 "FunctionErrors", functions.search.metric_errors(), 1, "The function crashed."
             ),
             self._own_alarm("FailedRequests", 3, "Searches fail: an engine, its key or its quota."),
+            self._own_alarm("BudgetSpent", 1, "A daily cap is spent until midnight UTC."),
             self._own_alarm("EngineFailures", 10, "An engine fails, and a later one stands in."),
             self._own_alarm("JudgeFailures", 10, "LLM calls fail, so results come back unknown."),
             self._own_alarm("SafetyCheckFailures", 3, "Results are not being checked for safety."),

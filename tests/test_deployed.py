@@ -77,13 +77,15 @@ def run_seeder(upstreams, kind="Create"):
     return upstreams.calls["mirror"][-1].json["Status"]
 
 
-def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, upstreams, web):
+def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, upstreams, web, env):
+    env(SIFT_DAILY_SEARCHES=100, SIFT_DAILY_LLM_CALLS=100)
     names = {path.stem for path in (ROOT / "events").iterdir()} - {"env"}
     assert {n: lambda_handler(event(n), None)["statusCode"] for n in names} == EVENT_STATUSES
     again = json.loads(lambda_handler(event("search"), None)["body"])["stats"]
     assert (again["cache_hits"], again["llm_calls"]) == (10, 0)
     assert granted_calls(stack, upstreams, "api.handler") - {"ListBucket"} == set(
-        "BatchGetItem BatchWriteItem Query GetSecretValue PutRecordBatch InvokeModel".split()
+        "BatchGetItem BatchWriteItem Query UpdateItem".split()
+        + "GetSecretValue PutRecordBatch InvokeModel".split()
     )
     assert len(upstreams.calls["secretsmanager"]) == 1
     assert [action(call) for call in upstreams.calls["dynamodb"]].count("Query") == 2

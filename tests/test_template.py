@@ -143,6 +143,7 @@ def test_each_function_reaches_only_its_own_part_of_the_table(template):
     assert reach("api.handler") == [
         (["dynamodb:BatchGetItem", "dynamodb:BatchWriteItem"], only("verdict#*")),
         ("dynamodb:Query", only("presets", "overrides*")),
+        ("dynamodb:UpdateItem", only("counter#*")),
     ]
     assert reach("judges.presets.seed") == [("dynamodb:PutItem", only("presets"))]
 
@@ -195,7 +196,7 @@ def test_each_alarm_watches_a_metric_that_the_handler_emits(stack, upstreams, ca
         for alarm in stack.all("CloudWatch::Alarm").values()
         if alarm["Namespace"] == NAMESPACE
     }
-    assert len(watched) == 6 and watched <= emitted
+    assert len(watched) == 7 and watched <= emitted
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,13 @@ from sift.checks.retractions.source import IndexSource
 from sift.checks.safety.checker import SafetyChecker
 from sift.checks.safety.safe_browsing import SafeBrowsing
 from sift.checks.safety.web_risk import WebRisk
+from sift.engines.capped import Capped
 from sift.engines.catalog import build_engines
+from sift.engines.engine import Engine
 from sift.engines.failover import Failover
+from sift.engines.shared import Shared
 from sift.errors import ConfigError
-from sift.judges.cascade import Cascade
+from sift.judges.cascade import Cascade, LlmBudget
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import LinearModel
 from sift.judges.llm.cache import VerdictCache
@@ -33,6 +36,7 @@ from sift.pipeline.read import Reading
 from sift.settings import Settings, environment, load_settings
 from sift.stores.blob import Blob
 from sift.stores.bucket import BucketObject
+from sift.stores.counters import Counters, DailyCap, DynamoCounters, SqliteCounters
 from sift.stores.files import LocalFile
 from sift.stores.overrides import OverrideStore
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
@@ -73,7 +77,7 @@ def build_pipeline(variables: dict[str, str]) -> Pipeline:
     )
     return Pipeline(
         keys=_keys(settings, variables),
-        engine=Failover(build_engines(settings.engines, settings.engine_urls, http)),
+        engine=_engine(settings, http),
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
         retractions=build_retractions(settings),
         reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
@@ -118,6 +122,28 @@ def build_index_store(settings: Settings, timeout: float = 20, attempts: int = 1
     return LocalFile(settings.folder / INDEX_NAME)
 
 
+def _engine(settings: Settings, http: Http) -> Engine:
+    engine: Engine = Failover(build_engines(settings.engines, settings.engine_urls, http))
+    if cap := _cap(settings, "searches", settings.daily_searches):
+        engine = Capped(engine, cap)
+    return Shared(engine, settings.search_cache_seconds)
+
+
+def _cap(settings: Settings, name: str, limit: int | None) -> DailyCap | None:
+    if limit is None:
+        return None
+    patience = STORE_SHARE * settings.deadline_seconds
+    return DailyCap(_counters(settings, patience), name, limit, patience)
+
+
+def _counters(settings: Settings, timeout: float) -> Counters:
+    if settings.table:
+        return DynamoCounters(_aws("dynamodb", timeout), settings.table)
+    from sift.stores.sqlite_file import SqliteFile
+
+    return SqliteCounters(SqliteFile(settings.folder / "sift.db"))
+
+
 def _keys(settings: Settings, variables: dict[str, str]) -> KeySource:
     if settings.secret:
         secrets = _aws("secretsmanager", KEYS_SHARE * settings.deadline_seconds)
@@ -127,7 +153,8 @@ def _keys(settings: Settings, variables: dict[str, str]) -> KeySource:
 
 def _cascade(settings: Settings, http: Http, store: Store) -> Cascade:
     name = settings.judge_name
-    embedded = None if name == "llm" else EmbeddedJudge(LinearModel.load(settings.embedded_model))
+    load = functools.cache(lambda: EmbeddedJudge(LinearModel.load(settings.embedded_model)))
+    embedded = None if name == "llm" else load()
     if name == "embedded":
         return Cascade(embedded, None, None)
     llm = LlmJudge(
@@ -136,7 +163,9 @@ def _cascade(settings: Settings, http: Http, store: Store) -> Cascade:
         settings.llm_concurrency,
         settings.llm_timeout_seconds,
     )
-    return Cascade(embedded, llm, VerdictCache(store, STORE_SHARE * settings.deadline_seconds))
+    cache = VerdictCache(store, STORE_SHARE * settings.deadline_seconds)
+    cap = _cap(settings, "llm_calls", settings.daily_llm_calls)
+    return Cascade(embedded, llm, cache, LlmBudget(cap, load) if cap else None)
 
 
 def _backend(settings: Settings, http: Http) -> Backend:
