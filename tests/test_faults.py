@@ -141,8 +141,8 @@ def test_lambdas_own_time_limit_shortens_the_deadline(llm, env):
     assert body["stats"]["llm_timeouts"] == 2
 
 
-def test_a_damaged_database_and_an_unwritable_log_fail_no_search(llm, log_file, logs):
+def test_an_unusable_database_and_an_unwritable_log_fail_no_search(llm, log_file, logs):
     log_file.mkdir(parents=True)
-    (log_file.parent / "sift.db").write_text("not a database" * 100)
+    (log_file.parent / "sift.db").mkdir()
     assert tiers(classify(PAGE)) == WHOLE
     assert "could not be cached" in json.dumps(logs()) and len(lost(logs)) == 4

@@ -63,6 +63,27 @@ class DynamoStore:
         if any(reply.get("UnprocessedItems") for reply in last_replies):
             raise Fault("some verdicts were left unprocessed")
 
+    def clear_verdicts(self) -> int:
+        scan: dict[str, Any] = {
+            "TableName": self._table,
+            "ProjectionExpression": "pk, sk",
+            "FilterExpression": "begins_with(pk, :prefix)",
+            "ExpressionAttributeValues": {":prefix": {"S": VERDICT_PREFIX}},
+            "ConsistentRead": True,
+        }
+        count = 0
+        while True:
+            page = self._call("scan", **scan)
+            for keys in _batches(page["Items"], _WRITE_BATCH):
+                deletes = [{"DeleteRequest": {"Key": key}} for key in keys]
+                last = self._batch("batch_write_item", deletes, "UnprocessedItems")[-1]
+                if last.get("UnprocessedItems"):
+                    raise Fault(f"the table is busy after {count:,} deletions; run this again")
+                count += len(keys)
+            if page.get("LastEvaluatedKey") in (None, scan.get("ExclusiveStartKey")):
+                return count
+            scan["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+
     def read_presets(self) -> StoredPresets:
         query: dict[str, Any] = {
             "TableName": self._table,

@@ -1,6 +1,9 @@
 """Files that a reader sees whole or not at all."""
 
+import contextlib
 import os
+import stat
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,16 +11,39 @@ from sift.errors import Fault
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
+    write_together({path: data})
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all are on disk. Each keeps its mode, and a link stays a link."""
+    drafts: dict[Path, Path] = {}
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        for path, data in files.items():
+            if path.exists() and not path.is_file():  # such as /dev/null, which must stay itself
+                path.write_bytes(data)
+                continue
+            target = Path(os.path.realpath(path))
+            drafts[target] = target.with_name(f".sift-{os.urandom(8).hex()}")
+            _write_draft(drafts[target], data, target)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # the draft's name would mean nothing to the user
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts.values():
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def _write_draft(draft: Path, data: bytes, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("xb") as file:
+        with contextlib.suppress(FileNotFoundError):
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,11 @@ class SqliteStore:
             rows = [(key, value, expires_at) for key, value in values.items()]
             database.executemany("REPLACE INTO verdicts VALUES (?, ?, ?)", rows)
 
+    def clear_verdicts(self) -> int:
+        self._file.check()  # a damaged cache is a likely reason to be here
+        with self._file.transaction() as database:
+            return database.execute("DELETE FROM verdicts").rowcount
+
     def read_presets(self) -> StoredPresets:
         return StoredPresets(None, self._file.pairs("SELECT pattern, bucket FROM preset_edits"))
 

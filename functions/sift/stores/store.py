@@ -17,6 +17,9 @@ class Store(Protocol):
 
     def write_verdicts(self, values: Mapping[str, str], expires_at: int) -> None: ...
 
+    def clear_verdicts(self) -> int:
+        """Deletes every cached verdict and nothing else. Returns how many there were."""
+
     def read_presets(self) -> StoredPresets: ...
 
     def edit_preset(self, pattern: str, bucket: str) -> None:

@@ -6,8 +6,10 @@ from functools import partial
 
 from sift.admin.doctor import checks
 from sift.admin.doctor.checks import Diagnosis, attempt
+from sift.admin.doctor.database import check_database
 from sift.admin.doctor.endpoint import check_endpoint
 from sift.admin.doctor.retractions import check_retractions
+from sift.admin.doctor.variables import check_variables
 from sift.admin.reports.athena import ask_athena
 from sift.admin.reports.catalog import first_day, saved_queries
 from sift.admin.stack import Outputs, find_stack, function_variables
@@ -29,6 +31,8 @@ def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diag
     """A stack's parts are tried from here, with its settings; the endpoint tries them in place."""
     stack = find_stack(stack_name) if stack_name else None
     variables = _deployed_variables(stack) if stack else environment()
+    for misspelt in check_variables(variables if stack else os.environ):
+        yield "variables", misspelt
     try:
         settings, pipeline = load_settings(variables), build_pipeline(variables)
     except ConfigError as error:
@@ -45,7 +49,8 @@ def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diag
     yield "safety", attempt(partial(checks.check_safety, pipeline, keys), _SAFETY_MEND)
     yield "retractions", check_retractions(settings, stack_name)
     yield "judge", checks.check_judge(pipeline, keys)
-    yield "stores", attempt(partial(checks.check_stores, settings), _STORAGE_MEND)
+    check_stores = checks.check_stores if settings.table else check_database
+    yield "stores", attempt(partial(check_stores, settings), _STORAGE_MEND)
     yield "observations", attempt(partial(checks.check_observations, settings), _STORAGE_MEND)
     if endpoint := url or (stack and stack.endpoint):
         key = os.environ.get("SIFT_API_KEY", "").strip()

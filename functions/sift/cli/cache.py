@@ -1,0 +1,21 @@
+"""`sift cache`."""
+
+import typer
+
+from sift.cli.output import AsJson, Stack, print_json, say
+from sift.settings import environment, load_settings
+
+app = typer.Typer(no_args_is_help=True, help="The LLM's verdicts, kept to save calls.")
+
+
+@app.command()
+def clear(stack: Stack = None, as_json: AsJson = False) -> None:
+    """Delete the cached verdicts. Overrides, presets and counters stay."""
+    from sift.admin.stack import find_stack
+    from sift.wiring import build_store
+
+    variables = {"SIFT_TABLE": find_stack(stack).table} if stack else environment()
+    count = build_store(load_settings(variables)).clear_verdicts()
+    if as_json:
+        return print_json({"deleted": count})
+    return say(f"Deleted {count:,} cached verdict{'s' * (count != 1)}.")
