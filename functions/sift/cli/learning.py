@@ -13,7 +13,9 @@ from sift.admin.learning.labelled import Example, read_examples
 from sift.cli.output import AsJson, console, print_json, say, table
 from sift.cli.results import TIER_LOOKS
 from sift.errors import InputError, needs_extra
-from sift.settings import JudgeName, environment
+from sift.rules.overrides import Overrides
+from sift.settings import JudgeName, environment, load_settings
+from sift.stores.files import write_together
 
 Files = Annotated[
     list[Path],
@@ -25,6 +27,9 @@ Pages = Annotated[
         help="A folder that holds ID.html for each line with an `id`. A line may instead carry"
         " its page as `html`, or name it as `html_file`."
     ),
+]
+Corrections = Annotated[
+    str | None, Option(help="Take corrections from this stack's overrides, not this machine's.")
 ]
 _MEASURES = {
     "answered": "Answered",
@@ -51,16 +56,18 @@ def score(
         bool, Option("--changes", help="List every verdict that differs, not the worst 15.")
     ] = False,
     pages: Pages = None,
+    stack: Corrections = None,
     as_json: AsJson = False,
 ) -> None:
     """Score the configured judge on labelled results."""
     from sift.admin.learning.evaluate import evaluate
     from sift.wiring import build_pipeline
 
-    examples = _read(files, pages, ("llm", "cache", "preset", "embedded"))
+    examples = _read(files, pages, stack, ("llm", "cache", "preset", "embedded"))
     pipeline = build_pipeline(environment() | ({"SIFT_JUDGE": judge} if judge else {}))
     with _progress("Judging", len(examples)) as advance:
         report = evaluate(pipeline, examples, presets, None if changes else 15, advance)
+    report["corrections"] = _corrections(examples)
     if as_json:
         return print_json(report)
     models = filter(None, (report["embedded_model"], report["llm_model"], report["prompt_version"]))
@@ -85,6 +92,7 @@ def train(
         ),
     ] = None,
     pages: Pages = None,
+    stack: Corrections = None,
     as_json: AsJson = False,
 ) -> None:
     """Fit and calibrate an embedded model. Needs the `train` extra."""
@@ -96,14 +104,17 @@ def train(
     _check_output(output, files)
     _check_output(page_model_path(output), files)
     # The embedded judge's own guesses would teach it nothing.
-    examples = _read(files, pages, ("llm", "cache", "preset"))
+    examples = _read(files, pages, stack, ("llm", "cache", "preset"))
     rounds = FOLDS * (2 if any(example.is_page for example in examples) else 1) + 1
     with _progress("Fitting", rounds) as advance:
         snippet_model, page_model, report = training.train(examples, hold_out, advance)
-    output.write_bytes(snippet_model)
-    if page_model:
-        page_model_path(output).write_bytes(page_model)
+    page_file = {page_model_path(output): page_model} if page_model else {}
+    write_together({**page_file, output: snippet_model})
+    report["corrections"] = _corrections(examples)
+    warning = report["comparison"]["warning"]
     if as_json:
+        if warning:
+            say(f"warning: {warning}", "yellow", stderr=True)
         return print_json(report)
     _print_fit(report, f"results, holding out {report['hold_out']}")
     if page_model:
@@ -111,6 +122,10 @@ def train(
         say(
             f"Wrote {report['pages']['model']} to {page_model_path(output)}. Keep the two together."
         )
+    _print_comparison(report["comparison"])
+    if warning:
+        say(f"Wrote {report['model']} to {output}.")
+        return say(f"warning: {warning} Test it before you use it.", "yellow", stderr=True)
     return say(f"Wrote {report['model']}. To use it: export SIFT_EMBEDDED_MODEL={output.resolve()}")
 
 
@@ -128,14 +143,45 @@ def _print_fit(report: dict[str, Any], what: str) -> None:
     say("Thresholds: " + ", ".join(f"{name} {p:.2f}" for name, p in report["thresholds"].items()))
 
 
-def _read(files: list[Path], pages: Path | None, deciders: Collection[str]) -> list[Example]:
+def _print_comparison(comparison: dict[str, Any]) -> None:
+    if comparison["new"]:
+        rows = [
+            (
+                _MEASURES.get(name, "Right, of all"),
+                _percent(new),
+                _percent(comparison["shipped"][name]),
+            )
+            for name, new in comparison["new"].items()
+        ]
+        title = f"On {comparison['cases']:,} hard cases that neither model was fitted on"
+        _print_tables([table(["measure", "new", "shipped"], rows, title)])
+
+
+def _overrides(stack: str | None) -> Overrides:
+    from sift.admin.stack import find_stack
+    from sift.wiring import build_overrides
+
+    variables = {"SIFT_TABLE": find_stack(stack).table} if stack else environment()
+    return Overrides(build_overrides(load_settings(variables)).read().entries)
+
+
+def _corrections(examples: list[Example]) -> int:
+    return sum(example.is_correction for example in examples)
+
+
+def _read(
+    files: list[Path], pages: Path | None, stack: str | None, deciders: Collection[str]
+) -> list[Example]:
     if pages and not pages.is_dir():
         raise InputError(f"--pages must name a folder: {pages}")
-    examples, skipped = read_examples(files, deciders, pages)
+    overrides = functools.cache(lambda: _overrides(stack))
+    examples, skipped = read_examples(files, deciders, pages, overrides)
     if pages and not any(example.is_page for example in examples):
         raise InputError("--pages was given, but no line has an id to name its page.")
     for what, count in skipped.items():
         say(f"Passed over {count:,} {what}.", "yellow", stderr=True)
+    if count := _corrections(examples):
+        say(f"Labels from your corrections: {count:,} of {len(examples):,}.", stderr=True)
     return examples
 
 

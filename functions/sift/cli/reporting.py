@@ -12,6 +12,7 @@ from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError, needs_extra
 from sift.observations.sinks import LOG_NAME
 from sift.settings import environment, load_settings
+from sift.stores.files import write_atomically
 
 Days = Annotated[int, Option(min=1, max=36500, help="How many days to read, ending today.")]
 Log = Annotated[Path | None, Option(help="A log file, instead of the one in the data folder.")]
@@ -43,7 +44,7 @@ def report(
         with needs_extra("report"):
             from sift.admin.reports.html import render_html
         source = f"Stack {stack}" if stack else "The local log"
-        html.write_text(render_html(answers, source, first_day(days)), "utf-8")
+        write_atomically(html, render_html(answers, source, first_day(days)).encode())
         say(f"Wrote {html}", stderr=as_json)
     if not answers[0].columns:  # there is no log, which has been said
         return

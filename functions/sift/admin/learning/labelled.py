@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,16 @@ from sift.models.pages import MAX_HTML_BYTES, NotRead
 from sift.models.results import Result, read_result
 from sift.models.verdicts import TIERS, Tier
 from sift.parsing.text import one_line
+from sift.parsing.urls import parse_url
+from sift.rules.overrides import Overrides
 
 MAX_LINE_LENGTH = 100_000
 _MAX_PAGE_LINE_LENGTH = MAX_LINE_LENGTH + 6 * MAX_HTML_BYTES  # JSON may spend six on a character
 _HAS_HTML = re.compile(r'"\s*html\s*"\s*:', re.I)
+_RECORD_START = '{"kind"'
+_BREAKS = re.compile(r'\x00+|(?=\{"kind")')
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class Example:
     source: str | None = None
     is_page: bool = False  # it came with a page, even if that turned out to be a wall
     language: str | None = None
+    decided_by: str | None = None  # who gave the label, if it is from a log
+
+    @property
+    def is_correction(self) -> bool:
+        return self.decided_by == "override"
 
     @property
     def is_outside_english(self) -> bool:
@@ -39,11 +50,15 @@ class Example:
 
 
 def read_examples(
-    paths: Sequence[Path], deciders: Collection[str], pages: Path | None = None
+    paths: Sequence[Path],
+    deciders: Collection[str],
+    pages: Path | None = None,
+    overrides: Callable[[], Overrides] = lambda: Overrides({}),
 ) -> tuple[list[Example], Counter[str]]:
     """The examples, and how many lines were passed over for each reason.
 
-    Of an observation log, only the latest verdict of one of `deciders` on each page is a label.
+    Of an observation log, only the latest verdict of one of `deciders` on each page is a label,
+    unless the operator has corrected it. `overrides` is called only if a log has text.
     """
     examples: list[Example] = []
     observed: dict[tuple[str, Result | None], Example] = {}
@@ -58,35 +73,56 @@ def read_examples(
                 continue
             elif "url" not in row:
                 skipped["observations without text (log with SIFT_OBSERVATIONS=on)"] += 1
-            elif row.get("decided_by") not in deciders:
-                skipped[f"verdicts not decided by {' or '.join(deciders)}"] += 1
+            elif (row := _corrected(row, overrides())).get("decided_by") in ("override", *deciders):
+                _observe(row, where, observed)
             else:
-                # The day is its source. A caller's text for a URL must not replace Brave's.
-                example = _example(row | {"source": str(row.get("ts"))[:10]}, where)
-                supplied = example.result if row.get("operation") == "classify" else None
-                observed[example.result.url, supplied] = example
+                skipped[f"verdicts not decided by {' or '.join(deciders)}"] += 1
     if not examples and not observed:
         why = "".join(f" Passed over {count} {what}." for what, count in skipped.items())
         raise InputError(f"No labelled results in {', '.join(map(str, paths))}.{why}")
     return [*examples, *observed.values()], skipped
 
 
+def _corrected(row: dict[str, Any], overrides: Overrides) -> dict[str, Any]:
+    url = row.get("target_url") or row["url"]
+    override = overrides.for_address(parse_url(str(url)), str(row.get("caller")))
+    correction = (
+        {"tier": override.tier, "decided_by": "override"} if override and override.tier else {}
+    )
+    return {**row, "url": url, **correction}
+
+
+def _observe(
+    row: dict[str, Any], where: str, observed: dict[tuple[str, Result | None], Example]
+) -> None:
+    # The day is its source. A caller's text for a URL must not replace Brave's.
+    example = _example(row | {"source": str(row.get("ts"))[:10]}, where)
+    example = replace(example, decided_by=row["decided_by"])
+    key = example.result.url, example.result if row.get("operation") == "classify" else None
+    if example.is_correction or not (key in observed and observed[key].is_correction):
+        observed[key] = example
+
+
 def _rows(path: Path, skipped: Counter[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    is_log = False
     for number, line in enumerate(_lines(path), start=1):
         where = f"{path}, line {number}"
+        is_log = is_log or line.lstrip("\0").startswith(_RECORD_START)
         limit = _MAX_PAGE_LINE_LENGTH if _HAS_HTML.search(line) else MAX_LINE_LENGTH
-        if len(line) > limit:
+        if len(line) - line.count("\0") > limit:
             raise InputError(f"{where} is over the limit of {limit:,} characters.")
         if not line.strip():
             continue
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            row = None
-        if isinstance(row, dict):
-            yield where, {name.strip().lower(): value for name, value in row.items()}
-        elif line.startswith('{"kind"') or ('{"kind"'.startswith(line.strip()) and number > 1):
-            skipped["torn observation lines"] += 1
+        if (row := _parse(line)) is not None:
+            is_log = is_log or "search_id" in row
+            yield where, row
+        elif is_log or ("\0" in line and not line.startswith(_UTF16_MARKS)):
+            # A crash leaves NULs or half a record, and the next record may follow on that line.
+            skipped["runs of NUL bytes" if "\0" in line else "torn observation lines"] += 1
+            whole = filter(None, map(_parse, _BREAKS.split(line)))
+            yield from ((where, row) for row in whole if "url" in row or "search_id" in row)
+        elif _NOT_UTF8.search(line):
+            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
         else:
             raise InputError(
                 f"{where} is not a JSON object: it reads '{one_line(line, 30)}'. The file must be"
@@ -94,12 +130,17 @@ def _rows(path: Path, skipped: Counter[str]) -> Iterator[tuple[str, dict[str, An
             )
 
 
-def _lines(path: Path) -> Iterator[str]:
+def _parse(text: str) -> dict[str, Any] | None:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            yield from iter(lambda: file.readline(_MAX_PAGE_LINE_LENGTH + 1), "")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        row = None if _NOT_UTF8.search(text) else json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return {k.strip().lower(): v for k, v in row.items()} if isinstance(row, dict) else None
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        yield from iter(lambda: file.readline(_MAX_PAGE_LINE_LENGTH + 1), "")
 
 
 def _example(row: dict[str, Any], where: str) -> Example:

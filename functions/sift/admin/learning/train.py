@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from sift.admin.learning.comparison import compare
 from sift.admin.learning.fit import Sample, Weights, fit
 from sift.admin.learning.labelled import Example
 from sift.admin.learning.measures import Trial, surest_share
@@ -27,6 +28,7 @@ from sift.judges.presets.index import shipped_presets
 from sift.models.verdicts import BLOCKED_TIERS
 
 MIN_EXAMPLES = 50
+MIN_SITES = 10
 _ANSWER_ACCURACY, _LEAST_ANSWER, _MOST_ANSWER = 0.91, 0.45, 0.7
 _BLOCK_ACCURACY, _LEAST_BLOCK = 0.875, 0.6
 _CLOSE_SECOND = 0.15
@@ -59,11 +61,13 @@ def train(
     snippets, titles = (snippets, pages) if _are_enough(snippets) else (samples, [])
     if not _are_enough(snippets):
         raise InputError(f"Training needs {MIN_EXAMPLES} or more results, of two tiers at least.")
+    _check_they_teach(samples)
     if pages:
         check_enough(pages)
     data, report = _train_snippets(
         snippets, titles, hold_out or _hardest_hold_out(snippets), advance
     )
+    report["comparison"] = compare(data, examples)
     if not pages:
         return Trained(data, None, report)
 
@@ -79,6 +83,23 @@ def train(
 def _are_enough(samples: Sequence[Sample]) -> bool:
     tiers = Counter(s.example.tier for s in samples if s.example.tier != "unknown")
     return tiers.total() >= MIN_EXAMPLES and len(tiers) > 1
+
+
+def _check_they_teach(samples: Sequence[Sample]) -> None:
+    """Labels that presets give, or that cover a few sites, score perfectly and teach nothing."""
+    presets = shipped_presets()
+    own = [
+        sample
+        for sample in samples
+        if sample.example.decided_by != "preset" and not presets.decide(sample.example.result)
+    ]
+    sites = len({sample.site for sample in own})
+    if not _are_enough(own) or sites < MIN_SITES:
+        raise InputError(
+            f"Training needs {MIN_EXAMPLES} or more results that no preset decides, of two tiers"
+            f" and {MIN_SITES} sites at least. There are {len(own)}, from {sites} sites. Add an"
+            " LLM's verdicts, corrections or labelled files."
+        )
 
 
 def _train_snippets(
