@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from sift.cli import (
+    cache,
     explaining,
     learning,
     operating,
@@ -38,6 +39,7 @@ app.command()(reporting.report)
 app.command()(operating.doctor)
 app.add_typer(overrides.app, name="overrides")
 app.add_typer(presets.app, name="presets")
+app.add_typer(cache.app, name="cache")
 app.add_typer(retractions.app, name="retractions")
 app.add_typer(operating.keys, name="keys")
 
