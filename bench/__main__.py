@@ -10,7 +10,7 @@ from bench.common import MISSED
 from sift.api.telemetry import logger
 from tests.support import OFFLINE
 
-QUICK = ["latency", "reading", "cold_start", "embedded", "report"]
+QUICK = ["latency", "reading", "cold_start", "embedded", "overrides", "report"]
 ON_REQUEST = ["overload", "replay", "soak", "fuzz", "extraction"]
 
 if __name__ == "__main__":

@@ -60,6 +60,7 @@ def add(
     """Add a preset, or change one."""
     added = add_preset(_store(stack), pattern, bucket)
     say(f"{added} is now {BUCKETS[bucket].tier} ({bucket}). {_DELAY}")
+    say("A preset steps aside when in doubt. For the last word, use `sift overrides add`.", "dim")
 
 
 @app.command()

@@ -107,6 +107,7 @@ def _doubt(bucket: Bucket, rest: _Remainder, title: str) -> str | None:
         return "the title or path names goods that hijacked sites sell"
     if bucket.tier != "independent_editorial":
         return None
-    if wording.is_buying_list(words) and not bucket.tests_products:
+    ranks = wording.is_buying_list(words) or wording.is_shopping_list(title)
+    if ranks and not bucket.tests_products:
         return "the title or path suggests a buying list"
     return "the title or path suggests paid content" if wording.has_paid_label(words) else None

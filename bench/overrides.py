@@ -1,0 +1,61 @@
+"""What 50,000 overrides add to a request, on each store."""
+
+import base64
+import json
+import os
+import random
+import string
+import time
+import zlib
+from statistics import median
+
+from bench.common import show
+from sift.models.requests import ClassifyRequest
+from sift.settings import environment, load_settings
+from sift.wiring import build_overrides, build_pipeline
+from tests.fakes.server import Upstreams
+from tests.support import EXAMPLE
+
+ENTRIES, RUNS = 50_000, 9
+
+
+def milliseconds(variables):
+    """A new pipeline's first request, and the median of its later ones."""
+    pipeline, times = build_pipeline(variables), []
+    request = ClassifyRequest.parse({"results": json.loads(EXAMPLE.read_text())})
+    for _ in range(20):
+        started = time.perf_counter()
+        assert "not applied" not in str(pipeline.run(request).hints)
+        times.append(1000 * (time.perf_counter() - started))
+    return times[0], median(times[1:])
+
+
+def compare(store, empty, full):
+    rounds = [(milliseconds(empty), milliseconds(full)) for _ in range(RUNS)]
+    show(f"{store}: added to a cold request", median(b[0] - a[0] for a, b in rounds), "ms", 200)
+    show(f"{store}: a warm request", median(b[1] / a[1] for a, b in rounds), "x none", 1.1)
+
+
+def table_of(entries):
+    """Instant replies, because moto's own slowness would be counted as sift's."""
+    data = base64.b64encode(zlib.compress(json.dumps(entries).encode())).decode()
+    head = {"version": {"S": "v"}, "parts": {"N": "1"}, "format": {"N": "1"}}
+    items = {"overrides": [head], "overrides#v": [{"data": {"B": data}}]}
+
+    def answer(call):
+        partition = call.json["ExpressionAttributeValues"][":pk"]["S"]
+        return 200, {"Items": items.get(partition, []) if call.json["TableName"] == "full" else []}
+
+    return answer
+
+
+def run(folder):
+    chance = random.Random(1)
+    names = ("".join(chance.choices(string.ascii_lowercase, k=12)) for _ in range(ENTRIES))
+    entries = {f" {name}.example": "block\t\t" for name in names}
+    build_overrides(load_settings(environment())).edit(entries)
+    compare("SQLite", {"SIFT_DATA_DIR": str(folder / "empty")}, environment())
+    with Upstreams(record=False) as upstreams:
+        upstreams.faults["dynamodb"] = table_of(entries)
+        os.environ["AWS_ENDPOINT_URL"] = upstreams.url
+        compare("DynamoDB", *(environment() | {"SIFT_TABLE": name} for name in ("empty", "full")))
