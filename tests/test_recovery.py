@@ -52,6 +52,7 @@ DAMAGE = {
     "last page": lambda path: spoil(path, path.stat().st_size - 4096),
     "cut short": lambda path: os.truncate(path, 9000),
     "emptied": lambda path: os.truncate(path, 0),
+    "one letter": lambda path: path.write_bytes(path.read_bytes().replace(b"0499.e", b"0499.f")),
     "deleted": Path.unlink,
 }
 
@@ -63,6 +64,13 @@ def test_every_edit_survives(database, damage):
     assert overrides.read().entries == ENTRIES
     assert store.read_presets().edits == {"a.example": "editorial"}
     store.write_verdicts({"new": "{}"}, FAR_OFF)
+
+
+def test_an_edit_does_not_copy_damage(database):
+    DAMAGE["one letter"](database)
+    with pytest.raises(Fault):
+        stores()[0].edit_preset("b.example", "editorial")
+    assert stores()[1].read().entries == ENTRIES
 
 
 def test_doctor_rebuilds_and_keeps_the_damaged_file_and_the_counters(database, cli, upstreams):

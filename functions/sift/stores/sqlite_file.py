@@ -8,7 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sift.errors import Fault
-from sift.stores.sqlite_recovery import EDIT_TABLES, ERRORS, Recovery, is_damage, refuse_newer
+from sift.stores.sqlite_recovery import (
+    EDIT_TABLES,
+    ERRORS,
+    Recovery,
+    is_damage,
+    refuse_newer,
+    verify,
+)
 from sift.stores.store import FORMAT_VERSION
 from sift.transport.forking import fork_lock
 
@@ -72,7 +79,11 @@ class SqliteFile:
     def _read(self, query: str, parameters: tuple[object, ...]) -> dict[str, str]:
         if not self.is_read_only():
             with self._transaction() as database:
-                return dict(database.execute(query, parameters))
+                database.execute("BEGIN")  # the rows and their checksum, from one moment
+                found = dict(database.execute(query, parameters))
+                if query.endswith("FROM overrides"):
+                    verify(database, found)
+                return found
         # Unless a writer has left its log, an ordinary reader would have to create one.
         mode = "mode=ro" if Path(f"{self._path}-wal").exists() else "mode=ro&immutable=1"
         uri = f"{self._path.absolute().as_uri()}?{mode}"
@@ -141,6 +152,9 @@ class SqliteFile:
         database.set_authorizer(notice)
         yield
         if not written.isdisjoint(EDIT_TABLES):
+            # A second connection sees the rows as they were. Damage must not reach the copy.
+            with contextlib.closing(sqlite3.connect(self._path)) as before:
+                verify(before)
             self.recovery.save_edits(database)
 
     def _mend(self) -> None:

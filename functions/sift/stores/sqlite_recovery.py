@@ -14,6 +14,7 @@ from sift.stores.files import write_atomically
 from sift.stores.store import FORMAT_VERSION
 
 EDIT_TABLES = ("preset_edits", "overrides", "versions")
+_CHECKSUM = "checksum of overrides"  # a row of `versions`
 # A damaged schema can put bytes that are not text into SQLite's own error message.
 ERRORS = (sqlite3.Error, UnicodeDecodeError)
 
@@ -23,12 +24,16 @@ Edits = dict[str, dict[str, str]]
 log = logging.getLogger(__name__)
 
 
+class Altered(sqlite3.DatabaseError):
+    """Damage inside a row, which SQLite does not notice."""
+
+
 def is_damage(error: Exception) -> bool:
     """Never true of a lock, a full disk or a permission."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return (
         code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-        or isinstance(error, UnicodeDecodeError)
+        or isinstance(error, UnicodeDecodeError | Altered)
         or str(error).startswith(("Could not decode", "unsupported file format"))
     )
 
@@ -36,6 +41,29 @@ def is_damage(error: Exception) -> bool:
 def refuse_newer(version: int) -> None:
     if version > FORMAT_VERSION:
         raise sqlite3.DatabaseError("written by a newer release of sift")
+
+
+def verify(database: sqlite3.Connection, overrides: dict[str, str] | None = None) -> None:
+    if database.execute("PRAGMA table_info(versions)").fetchall():
+        if overrides is None:
+            overrides = _table(database, "overrides")
+        if not _agree(overrides, _table(database, "versions")):
+            raise Altered("the overrides do not match their checksum")
+
+
+def _agree(overrides: dict[str, str], versions: dict[str, str]) -> bool:
+    return _CHECKSUM not in versions or versions[_CHECKSUM] == _checksum(overrides)
+
+
+def _checksum(overrides: dict[str, str]) -> str:
+    try:
+        return str(zlib.crc32("\n".join([*overrides, *overrides.values()]).encode()))
+    except TypeError as error:
+        raise Altered("an override is not text") from error
+
+
+def _table(database: sqlite3.Connection, name: str) -> dict[str, str]:
+    return dict(database.execute(f"SELECT * FROM {name}"))
 
 
 class Recovery:
@@ -60,7 +88,10 @@ class Recovery:
         )
 
     def save_edits(self, database: sqlite3.Connection) -> None:
-        self._write_copy({t: dict(database.execute(f"SELECT * FROM {t}")) for t in EDIT_TABLES})
+        edits = {table: _table(database, table) for table in EDIT_TABLES}
+        edits["versions"][_CHECKSUM] = checksum = _checksum(edits["overrides"])
+        database.execute("REPLACE INTO versions VALUES (?, ?)", (_CHECKSUM, checksum))
+        self._write_copy(edits)
 
     def restore_edits(self, database: sqlite3.Connection) -> None:
         """Fills a new database, such as one that was deleted or cut to nothing."""
@@ -78,6 +109,7 @@ class Recovery:
                     return True
                 for _ in database.iterdump():  # that check does not notice broken text
                     pass
+                verify(database)
         except ERRORS as error:
             if is_damage(error):
                 return True
@@ -115,6 +147,8 @@ class Recovery:
             t for t, (rows, whole) in found.items() if not whole or len(rows) > len(salvaged[t])
         ]:
             self._note_loss(lost)
+        if not edits and not _agree(salvaged["overrides"], salvaged["versions"]):
+            self._note_loss(["overrides"])
         self._write_copy(edits or salvaged)
 
     def _salvage(self, table: str) -> tuple[Rows, bool]:
