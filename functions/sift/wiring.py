@@ -194,6 +194,12 @@ def _sinks(settings: Settings, http: Http) -> list[Sink]:
 
 
 def _aws(service: str, timeout: float) -> "AwsService":
+    """The stores share one client, since each new one adds to a cold start."""
+    return _shared_aws(service, timeout, tuple(os.environ.items()))
+
+
+@functools.lru_cache(maxsize=8)
+def _shared_aws(service: str, timeout: float, _environment: object) -> "AwsService":
     from sift.transport.aws import AwsService
 
     return AwsService(service, timeout)

@@ -46,7 +46,7 @@ def explain(
 def _variables(stack: str | None) -> dict[str, str]:
     if not stack:
         return environment()
-    from sift.admin.doctor.examine import _deployed_variables as deployed_variables
+    from sift.admin.doctor.examine import deployed_variables
     from sift.admin.stack import find_stack
 
     return deployed_variables(find_stack(stack))

@@ -7,7 +7,8 @@ import unicodedata
 # Thai, Lao, Myanmar, Khmer, Chinese, Japanese and Korean do not set words apart with spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # \w leaves out their vowel signs
-_RUNS = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC}])+(?:#|\\+\\+)?)")
+# Left to `re` to compile on first use: such wide ranges would slow every cold start.
+_RUNS = f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC}])+(?:#|\\+\\+)?)"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ENDINGS = re.compile(r"(?<=...)(ing|ies|ed|es|s|e|y)$")
 _STEM_LENGTH = 7
@@ -17,7 +18,7 @@ def terms(text: str) -> list[str]:
     """Rough stems without case or accents, and overlapping pairs in a script with no spaces."""
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     found: list[str] = []
-    for unspaced, word in _RUNS.findall(unicodedata.normalize("NFC", bare)):
+    for unspaced, word in re.findall(_RUNS, unicodedata.normalize("NFC", bare)):
         if word:
             found.append(_ENDINGS.sub("", word)[:_STEM_LENGTH])
         else:

@@ -13,9 +13,7 @@ _LONGEST_PASSAGE = 700
 # An answer often follows the passage that names its subject, and sometimes comes before it.
 _FROM_PREVIOUS, _FROM_NEXT = 0.25, 0.1
 # Rare on a page, and so weighty, but they pick out the question where the answer is wanted.
-_QUESTION_TERMS = frozenset(
-    terms("how what why when where which who much many do does is are can should a an the to i my")
-)
+_QUESTION_WORDS = "how what why when where which who much many do does is are can should a the to i"
 
 
 def page_text(text: str, wanted: TextWanted) -> tuple[str, int | None]:
@@ -41,6 +39,8 @@ def page_text(text: str, wanted: TextWanted) -> tuple[str, int | None]:
 
 def best_passages(excerpts: Sequence[str], query: str, limit: int) -> str:
     """An engine chose these for the query, so those that share no word with it are kept too."""
+    if not excerpts:
+        return ""
     passages = [part for text in excerpts for part in split(text, _passage_size(limit))]
     return _fill(passages, dict(enumerate(_scores(passages, query))), limit)
 
@@ -64,9 +64,10 @@ def _scores(passages: Sequence[str], query: str) -> list[float]:
     """BM25, with the passages themselves as the collection."""
     counts = [Counter(terms(passage)) for passage in passages]
     mean_length = sum(count.total() for count in counts) / (len(counts) or 1) or 1
+    asking = terms(_QUESTION_WORDS)
     rarity = {
         term: math.log(1 + len(counts) / (0.5 + sum(term in count for count in counts)))
-        * (0.1 if term in _QUESTION_TERMS else 1)
+        * (0.1 if term in asking else 1)
         for term in dict.fromkeys(terms(query))
     }
 

@@ -30,7 +30,7 @@ _SAFETY_MEND = (
 def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diagnosis]]:
     """A stack's parts are tried from here, with its settings; the endpoint tries them in place."""
     stack = find_stack(stack_name) if stack_name else None
-    variables = _deployed_variables(stack) if stack else environment()
+    variables = deployed_variables(stack) if stack else environment()
     for misspelt in check_variables(variables if stack else os.environ):
         yield "variables", misspelt
     try:
@@ -63,7 +63,7 @@ def examine(stack_name: str | None, url: str | None) -> Iterator[tuple[str, Diag
         yield "athena", attempt(partial(_check_athena, stack), mend)
 
 
-def _deployed_variables(stack: Outputs) -> dict[str, str]:
+def deployed_variables(stack: Outputs) -> dict[str, str]:
     # These two name files inside the asset. The endpoint check is what exercises them.
     in_asset = ("SIFT_EMBEDDED_MODEL", "SIFT_LLM_PROMPT")
     return {k: v for k, v in function_variables(stack).items() if k not in in_asset}

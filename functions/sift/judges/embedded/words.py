@@ -12,7 +12,6 @@ NUMBER = re.compile(r"[0-9]+")
 
 _YEAR = re.compile(r"\b(?:19[89]\d|20[0-3]\d)\b")
 _WORD = re.compile(r"[^\W_]+|#")
-_UNSPACED = re.compile("[\u2e80-\ud7af]")  # Chinese, Japanese and Korean
 _SCRIPT_RUN = re.compile(r"[0-9A-Za-z]+|[^0-9A-Za-z]+")
 
 
@@ -42,7 +41,8 @@ def _number(digits: re.Match[str]) -> str:
 
 def _pieces(word: str) -> list[str]:
     """A script with no spaces is cut into overlapping pairs of characters."""
-    if not _UNSPACED.search(word):
+    is_cjk = not word.isascii() and any("\u2e80" <= letter <= "\ud7af" for letter in word)
+    if not is_cjk:
         return [word]
     return [
         piece
