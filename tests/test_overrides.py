@@ -181,7 +181,7 @@ def test_an_import_that_fails_changes_nothing(stack, upstreams, cli):
         "---\nname: Mine\n---\n*://*.a.example/*\n*://b.example/*\n",
         "127.0.0.1 localhost\n::1 ip6-localhost\n0.0.0.0 a.example\tb.example # ads\n",
         "! title\n||a.example^\n||b.example^\n",
-        "Subject;Action;Note\r\na.example;BLOCK;\r\n;;\r\nb.example;;\r\n",
+        "sep=;\r\nSubject;Action;Note\r\na.example;BLOCK;\r\n;;\r\nb.example;;\r\n",
         "action,subject\nblock,a.example\n# gone\nblock,b.example",
     ],
     ids=["domains", "ublacklist", "hosts", "adblock", "semicolons", "columns"],

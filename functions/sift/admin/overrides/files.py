@@ -75,8 +75,11 @@ def _is_header(line: str) -> bool:
 def _csv_rows(lines: list[str], start: int, defaults: Defaults) -> Rows:
     header = _HEADER.match(lines[start])
     assert header
-    yield from ((n, "It stands above the header.") for n, _ in _meaningful(lines[:start]))
-    table = csv.reader(lines[start:], delimiter=header[2], skipinitialspace=True)
+    above = (n for n, line in _meaningful(lines[:start]) if not line.startswith("sep="))
+    yield from ((number, "It stands above the header.") for number in above)
+    table = csv.reader(
+        (f"{line}\n" for line in lines[start:]), delimiter=header[2], skipinitialspace=True
+    )
     try:
         names = [name.strip().lower() for name in next(table)]
         for cells in table:
