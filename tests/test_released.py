@@ -68,9 +68,11 @@ def test_a_log_is_reported_as_it_was(cli, mode):
     log = RELEASED / f"observations-{mode}.jsonl"
     report, before = cli("report", "--log", log, *EVERY_DAY, "--json").json, load("report.json")
     assert report.keys() >= before.keys()
+    for row in report["judge_health"]:  # that release counted presets as cached verdicts
+        row["cache_hits"] += row["preset_hits"]
     for name in ("tier_mix", "callers", "judge_health"):
         # A query may gain columns, and the two logs' requests took different times.
-        columns = [column for column in before[name][0] if not column.endswith("_ms")]
+        columns = [column for column in before[name][0] if not column.endswith(("_ms", "hit_rate"))]
         now, then = ([[row[c] for c in columns] for row in r[name]] for r in (report, before))
         assert now == then
 

@@ -64,8 +64,8 @@ def test_what_cannot_be_served_is_refused_and_cheap_routes_still_answer(
         arrived.release()
         go_on.wait(30)
 
-    def search(_=None):
-        return client.post("/search", json={"query": "x"})
+    def search(number):
+        return client.post("/search", json={"query": str(number)})
 
     def rpc(method, **params):
         body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
