@@ -250,3 +250,28 @@ def test_explain_goes_through_the_stages_and_logs_nothing(cli, log_file):
     assert stages["action"].startswith("tag, because the operator's override on bbc.com/news")
     assert "standard policy tags unknown" in json.dumps(cli("explain", "bit.ly/a", "--json").json)
     assert not log_file.exists() and cli("explain", "not a url").code == 2
+
+
+def test_a_barred_wrapper_stays_barred_whatever_its_title_or_target(cli):
+    for subject in ("bit.ly", "web.archive.org"):
+        cli("overrides", "add", subject, "--action", "block")
+    cli("overrides", "add", "meh.example", "--action", "tag", "--tier", "peer_reviewed")
+    copy = "https://web.archive.org/web/2020/https://www.nasa.gov/x"
+    assert actions(classify([result("https://bit.ly/a", "meh.example"), copy])) == ["block"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "subject,acton\ngood.example,keep",
+        'subject,action,note\na.example,block,"spam\nb.example,block,',
+        "a.example##.ad-banner",
+        "0.0.0.0 www.blogspot.com",
+        "*://a.example/",
+        "*://localhost:8080/*",
+        "domain",
+    ],
+)
+def test_import_never_widens_or_guesses_in_silence(cli, text):
+    assert cli("overrides", "import", "-", stdin=text).code == 2
+    assert cli("overrides", "list", "--json").json == []

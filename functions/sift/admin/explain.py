@@ -70,9 +70,9 @@ def _override(item: Item, outcome: Outcome) -> str:
     if not (override := item.override):
         unread = [hint for hint in outcome.hints if "overrides could not be read" in hint]
         return unread[0] if unread else "None applies."
-    effect = " and ".join(filter(None, (override.tier, override.action)))
+    who = override.caller or "everyone"
     others = [f" The one on {s} sets the tier." for s in subjects if s != override.subject]
-    return f"{override.subject} is {effect}, for {override.caller or 'everyone'}.{''.join(others)}"
+    return f"{override.subject} is {override.effect}, for {who}.{''.join(others)}"
 
 
 def _preset(item: Item, presets: Presets) -> str:

@@ -38,9 +38,13 @@ def add(
 ) -> None:
     """Add an override, or replace the one on this subject."""
     override = read_override(subject, action, tier, note, caller)
-    _store(stack).edit({override.key: override.value})
-    effect = " and ".join(filter(None, (override.tier, override.action)))
-    say(f"{override.subject} is now {effect}, for {override.caller or 'everyone'}. {_DELAY}")
+    store = _store(stack)
+    before = store.read().entries.get(override.key)
+    store.edit({override.key: override.value})
+    if before and before != override.value:
+        say(f"This replaces: {Override.from_stored(override.key, before).effect}.")
+    who = override.caller or "everyone"
+    say(f"{override.subject} is now {override.effect}, for {who}. {_DELAY}")
 
 
 @app.command("list")

@@ -31,6 +31,10 @@ class Override(NamedTuple):
         return cls._make(field or None for field in (subject, *value.split("\t"), caller))
 
     @property
+    def effect(self) -> str:
+        return " and ".join(filter(None, (self.tier, self.action)))
+
+    @property
     def bars_the_site(self) -> bool:
         return self.action in ("block", "hide") and not self.subject.startswith(TIER_PREFIX)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sift.models.items import Item
-from sift.models.overrides import TIER_PREFIX, Override, key_of
+from sift.models.overrides import ACTIONS, TIER_PREFIX, Override, key_of
 from sift.models.verdicts import Decision, Signal
 from sift.parsing.urls import Address, parents, parse_url
 from sift.rules.axes import typical_verdict
@@ -38,12 +38,17 @@ class Overrides:
                 item.override = by_tier
 
     def _for_item(self, item: Item, caller: str) -> Override | None:
+        own = self.for_address(item.subject.address, caller)
+        if not self._entries or (own and own.action == "hide" and not item.link.is_hidden):
+            return own
+        # A wrapper that the operator bars is barred, wherever it leads.
+        wrappers = [self.for_address(parse_url(url), caller) for url in item.link.urls]
         if not item.link.is_hidden:
-            return self.for_address(item.subject.address, caller)
+            return next((o for o in wrappers if o and o.bars_the_site), own)
         # Anyone can name a site in a link's title, so that can lose trust but not gain it.
-        addresses = (item.subject.address, parse_url(item.link.urls[-1]))
-        found = (self.for_address(address, caller) for address in addresses)
-        return next((o for o in found if o and o.action not in (None, "keep")), None)
+        found = [o._replace(tier=None) for o in (own, *wrappers) if o]
+        strict = [o for o in found if o.action not in (None, "keep")]
+        return max(strict, key=lambda override: ACTIONS.index(override.action), default=None)
 
     def _get(self, subject: str, caller: str) -> Override | None:
         for key in (key_of(subject, caller), key_of(subject, None)):

@@ -49,7 +49,8 @@ def policy_line(name: PolicyName, item: Item, check: SafetyCheck) -> tuple[Actio
             action: Action = "block" if override.action == "hide" else override.action
             return action, f"the operator's override on {override.subject} says {override.action}"
         if name == "lenient":  # or a caller could undo the operator's correction of the tier
-            name = "standard"
+            action, line = policy_line("standard", item, check)
+            return action, f"lenient does not apply to a tier that the operator set, and {line}"
     traits = [
         item.verdict.tier,
         *item.cautions,

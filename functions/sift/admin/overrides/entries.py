@@ -7,7 +7,7 @@ from sift.errors import InputError
 from sift.models.overrides import ACTIONS, TIER_PREFIX, Override
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS
 from sift.parsing.text import one_line
-from sift.parsing.urls import parse_url
+from sift.parsing.urls import is_public_suffix, parse_url
 from sift.rules.overrides import MAX_PATH_DEPTH
 
 T = TypeVar("T", bound=str)
@@ -26,8 +26,13 @@ def read_subject(text: str) -> str:
     subject = "/".join((address.host, *address.segments)) if address else ""
     if not address or re.search(r"[*@]", bare.partition("/")[0]) or not subject.isprintable():
         raise InputError(f"'{shown}' is not a domain, a domain with a path, or tier:NAME.")
-    if "*" in subject or "?" in address.canonical:
-        raise InputError(f"'{shown}' has a wildcard or a query. Give a domain, or one with a path.")
+    # Dropping any of these would widen the override to more than was meant.
+    if "*" in subject or "?" in address.canonical or re.search(r"#|^[^/]*[^:]:\d+(/|$)", bare):
+        raise InputError(
+            f"'{shown}' has a wildcard, a query, a port or a #, which cannot be matched."
+        )
+    if bare.lower().startswith("www.") and is_public_suffix(address.host):
+        raise InputError(f"'{shown}' would cover every site under {address.host}.")
     if len(subject) > _MAX_SUBJECT_LENGTH or len(address.segments) > MAX_PATH_DEPTH:
         raise InputError(f"'{shown}' is over 500 characters, or {MAX_PATH_DEPTH} folders deep.")
     return subject

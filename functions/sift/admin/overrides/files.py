@@ -10,12 +10,15 @@ from typing import NamedTuple
 from sift.admin.overrides.entries import read_override
 from sift.errors import InputError
 from sift.models.overrides import Override
+from sift.parsing.text import one_line
 
 MAX_BYTES = 20_000_000
 
 _HEADER = re.compile(r"""[\s"']*(subject|action|tier|note|caller)["'\s]*([,;\t])""", re.I)
 _COMMENT = re.compile(r"^\s*[#!].*|\s+#.*")
 _MATCH_PATTERN = re.compile(r"(?:\*|https?)://(?:\*\.)?(\S*?)/?\*?|\|\|([^\s^]+)\^", re.I)
+_HOME_PAGE = re.compile(r"\*://[^/]+/")
+_HEADINGS = ("subject", "domain", "domains", "host", "site", "url")
 _THIS_MACHINE = re.compile(
     r"localhost(\.localdomain)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0", re.I
 )
@@ -78,10 +81,18 @@ def _csv_rows(lines: list[str], start: int, defaults: Defaults) -> Rows:
     above = (n for n, line in _meaningful(lines[:start]) if not line.startswith("sep="))
     yield from ((number, "It stands above the header.") for number in above)
     table = csv.reader(
-        (f"{line}\n" for line in lines[start:]), delimiter=header[2], skipinitialspace=True
+        (f"{line}\n" for line in lines[start:]),
+        delimiter=header[2],
+        skipinitialspace=True,
+        strict=True,
     )
     try:
         names = [name.strip().lower() for name in next(table)]
+        if unknown := set(names) - {"", *Override._fields}:
+            raise InputError(
+                f"The column '{one_line(min(unknown), 40)}' is not one of"
+                f" {', '.join(Override._fields)}. Rename or delete it."
+            )
         for cells in table:
             if not "".join(cells).strip() or cells[0].lstrip().startswith("#"):
                 continue
@@ -118,6 +129,10 @@ def _list_rows(lines: list[str], defaults: Defaults) -> Rows:
             )
         elif line.startswith(("/", "title")) and line.rstrip("i").endswith("/"):
             yield number, "A regular expression cannot be an override."
+        elif _HOME_PAGE.fullmatch(line):
+            yield number, "It matches only a home page, and an override would cover the site."
+        elif number == 1 and line.lower() in _HEADINGS:
+            continue
         elif rest and _is_an_address(first):  # a hosts file
             yield from ((number, (h, *defaults)) for h in rest if not _THIS_MACHINE.fullmatch(h))
         elif pattern := _MATCH_PATTERN.fullmatch(line):
