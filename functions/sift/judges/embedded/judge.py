@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from sift.judges.embedded import borrowed_names
-from sift.judges.embedded.doubts import doubt
 from sift.judges.embedded.explain import deciding_features
 from sift.judges.embedded.features import extract
 from sift.judges.embedded.imitation import imitates_a_host
 from sift.judges.embedded.model import LinearModel, Prediction
 from sift.judges.embedded.reasons import reason_for
+from sift.judges.embedded.withholding import why_withheld
 from sift.models.results import Result
 from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Signal, Tier, Verdict
 from sift.parsing.urls import Address, is_institution
@@ -71,7 +71,7 @@ class EmbeddedJudge:
 
     def _verdict(self, result: Result, prediction: Prediction) -> Verdict:
         tier, confidence = prediction.tier, _confidence(prediction.probability)
-        if why := doubt(result, prediction, self.model.header):
+        if why := why_withheld(result, prediction, self.model.header):
             return typical_verdict("unknown", confidence, why)
         return _in_its_place(result, tier, confidence, reason_for(tier, result))
 

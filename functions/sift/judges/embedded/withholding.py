@@ -1,6 +1,6 @@
 """When a snippet's likeliest tier is withheld, so that the result is tagged as `unknown`.
 
-`doubt` gives the reason, or None. It never names the guess, which an agent would repeat as fact.
+The reason never names the guess, which an agent would repeat as fact.
 """
 
 import re
@@ -22,7 +22,7 @@ _REFERRAL_NAME = re.compile(
 _SURE_OF_A_STRANGER = 0.95
 
 
-def doubt(result: Result, prediction: Prediction, header: Header) -> str | None:
+def why_withheld(result: Result, prediction: Prediction, header: Header) -> str | None:
     needed = header.thresholds
     tier, confidence = prediction.tier, round(prediction.probability, 2)
     if tier in BLOCKED_TIERS:
