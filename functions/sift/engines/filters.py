@@ -24,6 +24,8 @@ def enforce(request: SearchRequest, listing: Listing) -> Listing:
 def _in_domains(result: Result, request: SearchRequest) -> bool:
     if result.address is None:
         return False
+    if not (request.include_domains or request.exclude_domains):
+        return True
     address = parse_url(unwrap(result.url).target or "") or result.address
     domains = set(parents(address.host))
     included = not request.include_domains or not domains.isdisjoint(request.include_domains)

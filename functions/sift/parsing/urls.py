@@ -55,6 +55,7 @@ def with_scheme(url: str) -> str:
     return f"https://{url}" if _NO_SCHEME.match(url) else url
 
 
+@functools.lru_cache(maxsize=256)  # each stage asks about the same few URLs
 def parse_url(url: str) -> Address | None:
     """None for anything but a usable http or https URL."""
     url = with_scheme(url)

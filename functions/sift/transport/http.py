@@ -1,5 +1,6 @@
 """HTTP calls that are bounded in time and size."""
 
+import functools
 import json
 import ssl
 import zlib
@@ -91,9 +92,15 @@ class Http:
         )
 
 
+@functools.lru_cache(maxsize=16)
+def _parsed(url: str) -> httpx.URL:
+    """Twenty judge calls go to one URL at once, and each waits for the others' parsing."""
+    return httpx.URL(url)
+
+
 def _request(method: str, url: str, options: dict[str, Any]) -> httpx.Request:
     try:
-        request = httpx.Request(method, url, **options)
+        request = httpx.Request(method, _parsed(url), **options)
     except httpx.InvalidURL as error:
         raise Fault("no connection", detail="InvalidURL") from error
     for name, value in _HEADERS.items():
