@@ -60,7 +60,8 @@ class Pipeline:
         check = Check(self.safety, batch.items, keys, budget)
         reading_ends = budget.reading(llm_follows=bool(self.judges.llm))
         self.reading.read(batch.items, request, check.is_unsafe, reading_ends)
-        overrides.apply_to_addresses(batch.items, call.caller)  # a redirect may have moved some
+        moved = [item for item in batch.items if item.page and item.page.final_url]
+        overrides.apply_to_addresses(moved, call.caller)
 
         answers = self.judges.judge(
             decide_by_override(batch.items),

@@ -42,7 +42,8 @@ class Overrides:
         if not self._entries or (own and own.action == "hide" and not item.link.is_hidden):
             return own
         # A wrapper that the operator bars is barred, wherever it leads.
-        wrappers = [self.for_address(parse_url(url), caller) for url in item.link.urls]
+        urls = [url for url in item.link.urls if item.link.is_hidden or url != item.subject.url]
+        wrappers = [self.for_address(parse_url(url), caller) for url in urls]
         if not item.link.is_hidden:
             return next((o for o in wrappers if o and o.bars_the_site), own)
         # Anyone can name a site in a link's title, so that can lose trust but not gain it.
