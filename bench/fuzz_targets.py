@@ -8,20 +8,20 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["sift"]):
-    from sift.checks.safety.expressions import covers, lookup_urls
-    from sift.checks.safety.safe_browsing import decode
     from sift.errors import InputError, InvalidReply
+    from sift.inputs.documents import load_json
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
     from sift.models.pages import NotRead
     from sift.models.requests import ClassifyRequest, TextWanted
     from sift.models.results import read_result
     from sift.pages.download import Download
     from sift.pages.extraction.extract import extract
-    from sift.parsing.documents import load_json
-    from sift.parsing.invisible import visible
     from sift.rules.passages import page_text
+    from sift.safety.expressions import covers, lookup_urls
+    from sift.safety.safe_browsing import decode
+    from sift.text.invisible import visible
     from sift.transport.deadline import Deadline
-    from sift.transport.http import Reply
+    from sift.transport.http import HttpResponse
     from sift.wiring import current_pipeline
 
 
@@ -36,7 +36,7 @@ def answer(request):
 def protobuf(data):
     for kind in ("application/x-protobuf", "application/json"):
         with contextlib.suppress(InvalidReply):
-            for expression, _ in decode(Reply(200, {"content-type": kind}, data))[0]:
+            for expression, _ in decode(HttpResponse(200, {"content-type": kind}, data))[0]:
                 covers(expression, "https://a.example/b?c")
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES
 from sift.pages.download import Download
 from sift.pages.extraction.extract import extract
-from sift.parsing.urls import parse_url
 from sift.transport.deadline import Deadline
+from sift.urls.address import parse_url
 from tests.fakes.pdf import make_pdf
 
 URL = "https://example.com/"

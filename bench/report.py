@@ -7,7 +7,7 @@ import subprocess
 import time
 
 from bench.common import show
-from sift.admin.reports.catalog import first_day
+from sift.manage.reports.catalog import first_day
 from sift.models.verdicts import TIERS
 from tests.support import EXAMPLE, SIFT, classify, read_lines
 

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from e2e.conftest import RETRACTED
 from e2e.processes import timed
 from e2e.stack import NAME, ON_STACK, Stack
-from sift.admin.reports.catalog import saved_queries
+from sift.manage.reports.catalog import saved_queries
 from tests.fakes import brave
 from tests.fakes.server import KEYS
 from tests.support import actions, cautions, statuses, tiers

@@ -8,7 +8,7 @@ from constructs import Construct
 
 from infra.config import Config
 from infra.observations import DATE_FORMAT, LOG_PREFIX, PARTITION, RESULTS_PREFIX
-from sift.admin.reports.catalog import saved_queries
+from sift.manage.reports.catalog import saved_queries
 from sift.observations.schema import COLUMNS, TABLE
 
 # Athena's guide recommends it over the OpenX one, which can return rows and nulls unpredictably.

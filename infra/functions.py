@@ -18,8 +18,8 @@ from infra.config import Config
 from infra.nag import accept
 from infra.observations import Observations, log_group
 from infra.storage import Storage
-from sift.checks.retractions import INDEX_NAME
 from sift.judges.presets.index import shipped_text
+from sift.retractions import INDEX_NAME
 from sift.settings import RETRACTION_URL_NAMES
 from sift.stores.counters import COUNTER_PREFIX
 from sift.stores.dynamodb import PRESETS_KEY, VERDICT_PREFIX

@@ -13,9 +13,9 @@ from infra.host import cloudfront_domain, own_domain
 from infra.nag import accept
 from infra.observations import log_group
 from infra.sign_in import add_sign_in
-from sift.admin.keys import AUTHORIZER_CACHE_SECONDS
 from sift.api.cors import EXPOSED_HEADERS
 from sift.api.oauth.resource import METADATA_PATHS, Resource
+from sift.manage.keys import AUTHORIZER_CACHE_SECONDS
 from sift.models.fields import split_list
 
 PROTECTED = {

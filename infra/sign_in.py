@@ -6,9 +6,9 @@ from constructs import Construct
 from infra.cognito import Cognito
 from infra.config import Config
 from infra.functions import Functions
-from sift.admin.people import SignInOutputs
-from sift.admin.stack import Outputs
 from sift.api.oauth.resource import Resource
+from sift.manage.people import SignInOutputs
+from sift.manage.stack import Outputs
 
 DEFAULT_SCOPE = "search"
 

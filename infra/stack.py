@@ -10,7 +10,7 @@ from infra.gateway import Gateway
 from infra.monitoring import Monitoring
 from infra.observations import Observations
 from infra.storage import Storage
-from sift.admin.stack import Outputs
+from sift.manage.stack import Outputs
 
 
 class SiftStack(Stack):

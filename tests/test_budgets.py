@@ -13,7 +13,7 @@ from sift.api.handler import lambda_handler
 from sift.engines import shared
 from sift.errors import SiftError
 from sift.models.requests import SearchRequest
-from sift.pipeline.budget import Call
+from sift.pipeline.timetable import Call
 from sift.wiring import current_pipeline
 from tests.fakes.aws import reset_moto
 from tests.fakes.brave import pages

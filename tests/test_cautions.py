@@ -2,9 +2,9 @@
 
 import pytest
 
-from sift.parsing.sections import read_sections
-from sift.parsing.urls import is_public_suffix
 from sift.publishers import records
+from sift.text.sections import read_sections
+from sift.urls.address import is_public_suffix
 from tests.fakes.brave import pages, result
 from tests.fakes.llm import verdict
 from tests.support import ROOT, actions, cautions, classify, read_lines, tiers

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sift.citations.files import FORMATS, citations
 from sift.errors import InputError
-from sift.parsing.cited.files import FORMATS, citations
 
 A, B, C = "https://a.example/x", "https://b.example/y", "https://c.example/z"
 WIKI = "https://en.wikipedia.org/wiki/Mercury_(planet)"

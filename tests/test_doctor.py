@@ -1,6 +1,6 @@
 import pytest
 
-from sift.checks.retractions import INDEX_NAME
+from sift.retractions import INDEX_NAME
 from tests.fakes.retractions import Sources, notice
 from tests.support import serving
 

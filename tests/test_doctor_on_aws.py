@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sift.admin.doctor import endpoint
+from sift.doctor import endpoint
 from tests import deployment
 from tests.fakes.retractions import table
 from tests.fakes.server import KEYS

@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sift.models.verdicts import TRUSTED_TIERS
 from sift.pages.evidence.gather import gather_evidence
-from sift.parsing.urls import parse_url
+from sift.urls.address import parse_url
 from tests.fakes.brave import result
 from tests.support import ROOT, classify
 

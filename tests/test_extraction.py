@@ -10,8 +10,8 @@ import pytest
 from sift.models.pages import NotRead
 from sift.pages.download import Download
 from sift.pages.extraction.extract import extract
-from sift.parsing.urls import parse_url
 from sift.transport.deadline import Deadline
+from sift.urls.address import parse_url
 
 PROSE = "".join(
     f"<p>On day {day} the starter was fed with rye flour and left by the window until it had "

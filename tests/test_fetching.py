@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from sift.errors import ConfigError
 from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, NotRead
 from sift.pages.fetching.fetcher import MAX_REDIRECTS, Fetcher
-from sift.parsing.urls import parse_url
 from sift.transport.deadline import Deadline
+from sift.urls.address import parse_url
 from sift.version import VERSION
 from tests.fakes.network import Relay, self_signed
 from tests.fakes.web import Web

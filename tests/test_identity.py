@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from sift.models.results import read_result
 from sift.pages.fetching.targets import Target
-from sift.parsing.invisible import visible
-from sift.parsing.text import plain_line
-from sift.parsing.urls import is_academic, is_government, parse_url
+from sift.text.invisible import visible
+from sift.text.plain import plain_line
+from sift.urls.address import is_academic, is_government, parse_url
 from tests.fakes.brave import result
 from tests.fakes.google import encode
 from tests.support import classify

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sift.judges.embedded.model import SHIPPED_MODEL
 from sift.models.verdicts import TRUSTED_TIERS
-from sift.parsing.sections import read_sections
+from sift.text.sections import read_sections
 from tests.fakes.brave import pages, result
 from tests.fakes.llm import verdict
 from tests.support import ROOT, classify, read_lines, search, tiers, write_lines

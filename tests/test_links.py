@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sift.parsing.links import unwrap
+from sift.urls.links import unwrap
 from tests.fakes.brave import result
 from tests.support import actions, cautions, classify, read, search, statuses, tiers
 

@@ -11,7 +11,7 @@ from subprocess import PIPE
 import pytest
 
 from sift.models.requests import SearchRequest
-from sift.pipeline.budget import Call
+from sift.pipeline.timetable import Call
 from sift.wiring import current_pipeline
 from tests.fakes.brave import pages, parameters
 from tests.support import SIFT, search

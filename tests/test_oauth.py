@@ -18,12 +18,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mcp.client.oauth import BrowserAuth, RegisteredClient, ServerSettings
 
-from sift.admin.doctor.oauth import check_oauth
 from sift.api import authorizer
 from sift.api.oauth import tokens
 from sift.api.oauth.people import person_hash
 from sift.api.oauth.resource import METADATA_PATHS, Resource
-from sift.transport.http import Http, Reply
+from sift.doctor.oauth import check_oauth
+from sift.transport.http import Http, HttpResponse
 from tests import deployment
 from tests.fakes.aws import reset_moto
 from tests.fakes.gateway import STAGE_ARN, Gateway
@@ -354,10 +354,10 @@ def test_the_doctor_asks_for_nothing_that_cognito_lacks(monkeypatch):
     pool = "https://cognito-idp.us-east-1.amazonaws.com/us-east-1_a"
     variables = Resource(pool, "https://sift.example/mcp", "search", "sift").variables()
     document = json.dumps({"issuer": pool, "jwks_uri": f"{pool}/keys"}).encode()
-    monkeypatch.setattr(Http, "fetch", fetch := Mock(return_value=Reply(200, {}, document)))
+    monkeypatch.setattr(Http, "fetch", fetch := Mock(return_value=HttpResponse(200, {}, document)))
     monkeypatch.setattr(tokens, "fetch_keys", Mock())
     assert "Cognito has no setting" in next(check_oauth(variables, None))[1].mend
-    fetch.return_value = Reply(404, {}, b"")
+    fetch.return_value = HttpResponse(404, {}, b"")
     assert "user pool" in next(check_oauth(variables, None))[1].mend
 
 

@@ -3,7 +3,7 @@ import pytest
 from sift.judges.presets.buckets import BUCKETS, STEP_ASIDE
 from sift.judges.presets.editing import read_pattern, why_not_a_preset
 from sift.judges.presets.index import shipped_text
-from sift.parsing.sections import read_sections
+from sift.text.sections import read_sections
 from tests.fakes.brave import result
 from tests.support import classify
 

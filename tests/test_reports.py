@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from sift.admin.reports.catalog import first_day, saved_queries
+from sift.manage.reports.catalog import first_day, saved_queries
 from tests.deployment import delivered
 from tests.fakes.brave import pages, result
 from tests.fakes.llm import verdict

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from sift.checks.retractions import INDEX_NAME, downloads
 from sift.models.items import Item
 from sift.models.results import read_result
 from sift.pages.extraction.extract import extract_html
+from sift.retractions import INDEX_NAME, downloads
 from sift.settings import environment, load_settings
 from sift.transport.deadline import Deadline
 from sift.wiring import build_retractions

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sift.checks.safety.safe_browsing import decode
 from sift.errors import InvalidReply
-from sift.transport.http import Reply
+from sift.safety.safe_browsing import decode
+from sift.transport.http import HttpResponse
 from tests.fakes.brave import result
 from tests.fakes.google import encode
 from tests.support import actions, classify, tiers
@@ -157,6 +157,6 @@ def test_a_bad_key_fails_the_check_and_is_not_logged(upstreams, env, logs):
 def test_a_damaged_reply_is_invalid_and_never_a_crash(noise, cut):
     truncated = bytes.fromhex(MALWARE)[:cut]
     with pytest.raises(InvalidReply):
-        decode(Reply(200, {}, truncated))
+        decode(HttpResponse(200, {}, truncated))
     with contextlib.suppress(InvalidReply):
-        decode(Reply(200, {}, truncated + noise))
+        decode(HttpResponse(200, {}, truncated + noise))

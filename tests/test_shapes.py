@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from sift.inputs.replies import find_items
 from sift.models.results import read_result
-from sift.parsing.replies import find_items
 from tests.support import classify, send
 
 A, B = "https://bees.example/winter", "https://hives.example/feeding"

@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import pytest
 
 from infra.config import Config
-from sift.admin.reports.catalog import saved_queries
 from sift.api.cors import EXPOSED_HEADERS
 from sift.api.oauth.resource import METADATA_PATHS
 from sift.api.routes import METHODS, OPEN_ROUTES
 from sift.api.telemetry import NAMESPACE
-from sift.checks.retractions import INDEX_NAME
+from sift.manage.reports.catalog import saved_queries
+from sift.retractions import INDEX_NAME
 from sift.settings import VARIABLE_NAMES
 from tests.deployment import guards
 from tests.support import classify, search, send

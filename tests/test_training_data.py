@@ -6,9 +6,9 @@ import os
 
 import pytest
 
-from sift.admin.learning.comparison import HARD_CASES
+from sift.training.comparison import HARD_CASES
 from tests.fakes.brave import result
-from tests.support import ROOT, classify, read_lines, write_lines
+from tests.support import classify, read_lines, write_lines
 
 
 def logged(url, tier="ugc", decided_by="llm", **more):
@@ -19,10 +19,6 @@ def logged(url, tier="ugc", decided_by="llm", **more):
 def two_tiers(sites=60, **more):
     tiers = enumerate(["ugc", "vendor_primary"] * 30)
     return [logged(f"https://s{n % sites}.example/{t}/{n}", t, **more) for n, t in tiers]
-
-
-def test_the_packaged_hard_cases_are_the_published_ones():
-    assert read_lines(HARD_CASES) == read_lines(ROOT / "datasets" / "hard_cases.jsonl")
 
 
 @pytest.mark.parametrize("rows", [two_tiers(decided_by="preset"), two_tiers(sites=2)])

@@ -16,7 +16,7 @@ from sift.models.fields import split_list
 from sift.models.keys import LLM_KEY, SAFETY_KEY
 from sift.models.locales import Country, Language
 from sift.models.problems import describe
-from sift.parsing.urls import parse_url
+from sift.urls.address import parse_url
 
 KEY_NAMES = (*ENGINE_KEY_NAMES, SAFETY_KEY, LLM_KEY)
 RESOURCE_NAMES = ("SIFT_TABLE", "SIFT_STREAM", "SIFT_SECRET", "SIFT_BUCKET")

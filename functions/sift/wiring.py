@@ -4,12 +4,6 @@ import functools
 import os
 from typing import TYPE_CHECKING
 
-from sift.checks.retractions import INDEX_NAME
-from sift.checks.retractions.checker import RetractionChecker
-from sift.checks.retractions.source import IndexSource
-from sift.checks.safety.checker import SafetyChecker
-from sift.checks.safety.safe_browsing import SafeBrowsing
-from sift.checks.safety.web_risk import WebRisk
 from sift.engines.capped import Capped
 from sift.engines.catalog import build_engines
 from sift.engines.engine import Engine
@@ -29,10 +23,16 @@ from sift.observations.observer import Observer
 from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink
 from sift.pages.reader import FetchOptions, PageReader
-from sift.pipeline.budget import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
 from sift.pipeline.override_source import OverrideSource
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.read import Reading
+from sift.pipeline.timetable import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
+from sift.retractions import INDEX_NAME
+from sift.retractions.checker import RetractionChecker
+from sift.retractions.source import IndexSource
+from sift.safety.checker import SafetyChecker
+from sift.safety.safe_browsing import SafeBrowsing
+from sift.safety.web_risk import WebRisk
 from sift.settings import Settings, environment, load_settings
 from sift.stores.blob import Blob
 from sift.stores.bucket import BucketObject

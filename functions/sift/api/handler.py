@@ -9,7 +9,7 @@ from sift.api import cors
 from sift.api.routes import app, status_and_body
 from sift.api.telemetry import emit, logger
 from sift.errors import InputError, SiftError
-from sift.pipeline.budget import Call
+from sift.pipeline.timetable import Call
 
 GATEWAY_SECONDS = 27  # API Gateway gives up at 29, and a cold start comes out of that
 _LAMBDA_MARGIN_SECONDS = 0.3

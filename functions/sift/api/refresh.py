@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from sift.api.telemetry import logger
-from sift.checks.retractions.update import update_from_network
+from sift.retractions.update import update_from_network
 from sift.settings import environment, load_settings
 from sift.transport.deadline import Deadline, retry_once
 from sift.transport.http import Http

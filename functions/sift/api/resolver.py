@@ -7,8 +7,8 @@ from typing import Any
 from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
 
-from sift.parsing.documents import load_json
-from sift.pipeline.budget import Call
+from sift.inputs.documents import load_json
+from sift.pipeline.timetable import Call
 
 
 class Resolver(APIGatewayRestResolver):

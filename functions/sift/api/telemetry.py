@@ -8,7 +8,7 @@ from aws_lambda_powertools.metrics import EphemeralMetrics
 from sift.errors import SiftError
 from sift.models.outcome import Outcome
 from sift.models.requests import Request
-from sift.pipeline.budget import Call
+from sift.pipeline.timetable import Call
 from sift.wiring import current_pipeline
 
 NAMESPACE = "sift"

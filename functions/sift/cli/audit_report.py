@@ -10,16 +10,16 @@ from dataclasses import replace
 
 from rich.text import Text
 
+from sift.citations.files import Citation
 from sift.cli.output import console, print_lines
 from sift.cli.results import ACTION_STYLES, NOT_READ, TIER_LOOKS, summary, warnings
 from sift.cli.wrapping import copyable, hang, wrap
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.pages.extraction.walls import is_named_like_a_wall
-from sift.parsing.cited.files import Citation
-from sift.parsing.text import one_line
-from sift.parsing.urls import parse_url
 from sift.rules.hints import page_hints
+from sift.text.plain import one_line
+from sift.urls.address import parse_url
 
 _COLUMNS = (
     "file line url action tier weight finding page cautions safety_flag leads_to title reason"

@@ -6,11 +6,11 @@ from typing import Any
 
 from sift.cli.output import console
 from sift.errors import InputError
+from sift.inputs.documents import MAX_FILE_BYTES, MAX_ITEMS, load_json_lines, text_of
+from sift.inputs.replies import find_items, has_ranking
 from sift.models.outcome import Outcome
 from sift.models.requests import ClassifyRequest, read_item
-from sift.models.results import Result, read_result
-from sift.parsing.documents import MAX_FILE_BYTES, MAX_ITEMS, load_json_lines, text_of
-from sift.parsing.replies import find_items, has_ranking
+from sift.models.results import SearchResult, read_result
 
 
 def read_file(file: Path) -> tuple[str, bytes]:
@@ -21,7 +21,7 @@ def read_file(file: Path) -> tuple[str, bytes]:
         return str(file), stream.read(MAX_FILE_BYTES + 1)
 
 
-def results_in(file: Path) -> list[Result]:
+def results_in(file: Path) -> list[SearchResult]:
     name, data = read_file(file)
     documents = load_json_lines(text_of(data, name), name)
     try:

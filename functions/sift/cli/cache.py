@@ -11,7 +11,7 @@ app = typer.Typer(no_args_is_help=True, help="The LLM's verdicts, kept to save c
 @app.command()
 def clear(stack: Stack = None, as_json: AsJson = False) -> None:
     """Delete the cached verdicts. Overrides, presets and counters stay."""
-    from sift.admin.stack import find_stack
+    from sift.manage.stack import find_stack
     from sift.wiring import build_store
 
     variables = {"SIFT_TABLE": find_stack(stack).table} if stack else environment()

@@ -9,7 +9,7 @@ from sift.cli.output import AsJson, console, print_json, say, table
 from sift.errors import InputError
 
 if TYPE_CHECKING:
-    from sift.admin.keys import Key, Keyring
+    from sift.manage.keys import Key, Keyring
 
 app = typer.Typer(
     no_args_is_help=True, help="Who may call a deployed stack: with a key, or by signing in."
@@ -45,7 +45,7 @@ def enrol(
     as_json: AsJson = False,
 ) -> None:
     """Let a person sign in, on a stack with OAuth. Cognito e-mails a newcomer an invitation."""
-    from sift.admin.people import enrol_subject, enrol_user, find_sign_in
+    from sift.manage.people import enrol_subject, enrol_user, find_sign_in
 
     if email is not None and subject is not None:
         raise InputError("Give --email or --subject, not both.")
@@ -66,7 +66,7 @@ def enrol(
 @app.command()
 def waiting(stack: StackName = "Sift", as_json: AsJson = False) -> None:
     """List the people who signed in lately, and were refused as not enrolled or as revoked."""
-    from sift.admin.people import WAITING_DAYS, find_sign_in, waiting_people
+    from sift.manage.people import WAITING_DAYS, find_sign_in, waiting_people
 
     found = waiting_people(_keyring(stack), find_sign_in(stack))
     if as_json:
@@ -95,7 +95,7 @@ def list_keys(stack: StackName = "Sift", as_json: AsJson = False) -> None:
 @app.command()
 def revoke(name: Caller, stack: StackName = "Sift") -> None:
     """Revoke a caller's key, or a person's enrolment."""
-    from sift.admin.keys import AUTHORIZER_CACHE_SECONDS
+    from sift.manage.keys import AUTHORIZER_CACHE_SECONDS
 
     _keyring(stack).revoke(name)
     say(f"Revoked. Calls from {name} stop working within {AUTHORIZER_CACHE_SECONDS} seconds.")
@@ -107,7 +107,7 @@ def _described(key: "Key") -> dict[str, str]:
 
 
 def _keyring(stack: str) -> "Keyring":
-    from sift.admin.keys import Keyring
-    from sift.admin.stack import find_stack
+    from sift.manage.keys import Keyring
+    from sift.manage.stack import find_stack
 
     return Keyring(find_stack(stack))

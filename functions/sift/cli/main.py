@@ -11,35 +11,35 @@ from typing import Annotated
 import typer
 
 from sift.cli import (
-    auditing,
+    audit,
     cache,
-    explaining,
+    doctor,
+    explain,
     keys,
-    learning,
-    operating,
     overrides,
     presets,
-    reporting,
+    report,
     retractions,
-    searching,
-    serving,
+    search,
+    serve,
+    training,
 )
 from sift.cli.output import print_json, say
 from sift.errors import ConfigError, Fault, InputError, SiftError
 from sift.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(searching.search)
-app.command()(searching.classify)
-app.command()(searching.read)
-app.command()(auditing.audit)
-app.command()(explaining.explain)
-app.command()(serving.serve)
-app.command()(serving.mcp)
-app.command("eval")(learning.score)
-app.command()(learning.train)
-app.command()(reporting.report)
-app.command()(operating.doctor)
+app.command()(search.search)
+app.command()(search.classify)
+app.command()(search.read)
+app.command()(audit.audit)
+app.command()(explain.explain)
+app.command()(serve.serve)
+app.command()(serve.mcp)
+app.command("eval")(training.score)
+app.command()(training.train)
+app.command()(report.report)
+app.command()(doctor.doctor)
 app.add_typer(overrides.app, name="overrides")
 app.add_typer(presets.app, name="presets")
 app.add_typer(cache.app, name="cache")

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from sift.cli.tables import Table
 from sift.cli.wrapping import hang
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")]
 Stack = Annotated[

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from sift.admin.overrides import files
-from sift.admin.overrides.entries import read_caller, read_override, read_subject
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError
+from sift.manage.overrides import files
+from sift.manage.overrides.entries import read_caller, read_override, read_subject
 from sift.models.overrides import Override, key_of
 from sift.settings import environment, load_settings
 from sift.stores.files import write_atomically
@@ -127,6 +127,6 @@ def _store(stack: str | None) -> OverrideStore:
 
     if not stack:
         return build_overrides(load_settings(environment()))
-    from sift.admin.stack import find_stack
+    from sift.manage.stack import find_stack
 
     return build_overrides(load_settings({"SIFT_TABLE": find_stack(stack).table}))

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from sift.admin.reports.catalog import saved_queries
-from sift.admin.reports.promotion import Candidate, candidates
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
-from sift.cli.reporting import Days, Log, ask
+from sift.cli.report import Days, Log, ask
 from sift.judges.presets.buckets import BUCKETS, STEP_ASIDE
 from sift.judges.presets.editing import add_preset, remove_preset
 from sift.judges.presets.index import Presets
+from sift.manage.reports.catalog import saved_queries
+from sift.manage.reports.promotion import Candidate, candidates
 from sift.models.verdicts import TRUSTED_TIERS
 from sift.publishers.records import is_vouched_for
 from sift.settings import environment, load_settings
@@ -113,6 +113,6 @@ def _store(stack: str | None) -> Store:
 
     if not stack:
         return build_store(load_settings(environment()))
-    from sift.admin.stack import find_stack
+    from sift.manage.stack import find_stack
 
     return build_store(load_settings({"SIFT_TABLE": find_stack(stack).table}))

@@ -14,8 +14,8 @@ from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.requests import Request
 from sift.models.verdicts import Tier
-from sift.parsing.invisible import visible
-from sift.parsing.text import one_line
+from sift.text.invisible import visible
+from sift.text.plain import one_line
 
 _BAR_WIDTH = 60
 # A short name, a colour, and a fill that tells neighbours apart where there is no colour.

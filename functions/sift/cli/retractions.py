@@ -22,7 +22,7 @@ def update(
     as_json: AsJson = False,
 ) -> None:
     """Build the index from the Retraction Watch list, a download of about 67 MB."""
-    from sift.checks.retractions.update import update_from_file, update_from_network
+    from sift.retractions.update import update_from_file, update_from_network
     from sift.settings import environment, load_settings
     from sift.wiring import build_index_store
 
@@ -45,7 +45,7 @@ def update(
 
 def _stack_variables(name: str, own: dict[str, str]) -> dict[str, str]:
     """The stack's bucket and download addresses. An address that is set here comes first."""
-    from sift.admin.stack import find_stack, function_variables
+    from sift.manage.stack import find_stack, function_variables
     from sift.settings import RETRACTION_URL_NAMES
 
     deployed = function_variables(find_stack(name))

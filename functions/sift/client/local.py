@@ -9,8 +9,8 @@ from typing import Any
 from sift.client.arguments import encode
 from sift.errors import ConfigError, InputError
 from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
-from sift.pipeline.budget import Call
 from sift.pipeline.pipeline import Pipeline
+from sift.pipeline.timetable import Call
 from sift.settings import VARIABLE_NAMES, environment
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http

@@ -9,10 +9,10 @@ import httpx
 
 from sift.client.arguments import encode
 from sift.errors import ConfigError, SiftError, Timeout
-from sift.parsing.urls import parse_url
 from sift.transport.certificates import default_trust
 from sift.transport.deadline import Deadline, Workers
 from sift.transport.proxies import proxy_for
+from sift.urls.address import parse_url
 from sift.version import VERSION
 
 _AT_ONCE = 100

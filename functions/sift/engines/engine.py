@@ -8,7 +8,7 @@ from sift.models.keys import Keys
 from sift.models.requests import SearchRequest
 from sift.models.results import Listing
 from sift.transport.deadline import Deadline
-from sift.transport.http import Http, Reply
+from sift.transport.http import Http, HttpResponse
 
 _MOST_READ = 100
 
@@ -79,7 +79,7 @@ def with_sites(query: str, domains: list[str]) -> str | None:
     return narrowed if fits_a_query(narrowed) else None
 
 
-def listed_results(reply: Reply) -> list[Any]:
+def listed_results(reply: HttpResponse) -> list[Any]:
     """The `results` of a 200. With none found, the list may be empty, null or absent."""
     document = reply.json()
     results = document.get("results") or []

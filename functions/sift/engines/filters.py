@@ -4,9 +4,9 @@ import dataclasses
 from datetime import date
 
 from sift.models.requests import SearchRequest
-from sift.models.results import Listing, Result
-from sift.parsing.links import unwrap
-from sift.parsing.urls import parents, parse_url
+from sift.models.results import Listing, SearchResult
+from sift.urls.address import parents, parse_url
+from sift.urls.links import unwrap
 
 
 def enforce(request: SearchRequest, listing: Listing) -> Listing:
@@ -21,7 +21,7 @@ def enforce(request: SearchRequest, listing: Listing) -> Listing:
     return dataclasses.replace(listing, results=results, hints=hints)
 
 
-def _in_domains(result: Result, request: SearchRequest) -> bool:
+def _in_domains(result: SearchResult, request: SearchRequest) -> bool:
     if result.address is None:
         return False
     if not (request.include_domains or request.exclude_domains):
@@ -32,7 +32,7 @@ def _in_domains(result: Result, request: SearchRequest) -> bool:
     return included and domains.isdisjoint(request.exclude_domains)
 
 
-def _in_dates(result: Result, request: SearchRequest) -> bool:
+def _in_dates(result: SearchResult, request: SearchRequest) -> bool:
     if result.published is None:
         return True
     day = date.fromisoformat(result.published)

@@ -8,7 +8,7 @@ from sift.errors import ConfigError, Fault, InputError
 from sift.models.requests import FRESH_DAYS, SearchRequest
 from sift.models.results import Listing, read_result
 from sift.transport.deadline import Deadline
-from sift.transport.http import Http, Reply
+from sift.transport.http import Http, HttpResponse
 
 # A word that starts with one of these is a command, which can pick an engine or redirect.
 _COMMAND_MARKS = re.compile(r"(?<!\S)[!:<]+")
@@ -79,7 +79,7 @@ def _hints(request: SearchRequest) -> list[str]:
     return hints
 
 
-def _refusal(reply: Reply) -> Exception:
+def _refusal(reply: HttpResponse) -> Exception:
     if reply.status in (401, 403):
         return ConfigError(
             "SearXNG refused the search. Add `json` to search.formats in its settings.yml."

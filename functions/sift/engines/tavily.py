@@ -7,10 +7,10 @@ from typing import Any
 from sift.engines.engine import About, RateLimited, listed_results, profile_hints, quota_spent
 from sift.errors import ConfigError, InputError, InvalidReply
 from sift.models.requests import SearchRequest
-from sift.models.results import MAX_EXCERPT_LENGTH, MAX_EXCERPTS, Listing, Result, read_result
-from sift.parsing.text import cut_point, plain_line
+from sift.models.results import MAX_EXCERPT_LENGTH, MAX_EXCERPTS, Listing, SearchResult, read_result
+from sift.text.plain import cut_point, plain_line
 from sift.transport.deadline import Deadline
-from sift.transport.http import Http, Reply
+from sift.transport.http import Http, HttpResponse
 
 _DESCRIPTION_LENGTH = 350
 # Tavily takes a country's English name.
@@ -83,7 +83,7 @@ def _shifted(day: date, days: int) -> str:
     return (day + timedelta(days)).isoformat()
 
 
-def _result(item: Any) -> Result:
+def _result(item: Any) -> SearchResult:
     """`content` is several passages. The start of the first serves as the description."""
     result = read_result(item)
     content = item.get("content") if isinstance(item, dict) else None
@@ -96,7 +96,7 @@ def _result(item: Any) -> Result:
     return dataclasses.replace(result, description=first[:end].strip(), excerpts=excerpts)
 
 
-def _refusal(reply: Reply, keyless: bool) -> Exception:
+def _refusal(reply: HttpResponse, keyless: bool) -> Exception:
     if reply.status in (401, 403):
         what = "refused a search with no key. Set" if keyless else "rejected the key. Check"
         return ConfigError(f"Tavily {what} TAVILY_API_KEY.", "search_key_rejected")
@@ -109,7 +109,7 @@ def _refusal(reply: Reply, keyless: bool) -> Exception:
     return reply.fault()
 
 
-def _keyless_wait(reply: Reply) -> float | None:
+def _keyless_wait(reply: HttpResponse) -> float | None:
     try:
         return max(0.0, float(reply.json()["error"]["retry_after_seconds"]))
     except (InvalidReply, LookupError, TypeError, ValueError, OverflowError):

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from sift.errors import InputError
+from sift.inputs.documents import load_json
 from sift.mcp.misnamed import refuse_misnamed
 from sift.models.requests import ReadRequest, Request
-from sift.parsing.documents import load_json
 
 # "NA", "NO" and "no" are missing on purpose: they are Namibia, Norway and Norwegian.
 _NOTHING = {"", "none", "null", "nil", "undefined", "n/a", "-", "0000-00-00"}

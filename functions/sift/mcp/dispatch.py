@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from sift.errors import InputError
+from sift.inputs.documents import load_json
 from sift.mcp import tools
 from sift.mcp.arguments import decoded
-from sift.parsing.documents import load_json
 from sift.version import VERSION
 
 MODERN_VERSION = "2026-07-28"

@@ -9,7 +9,7 @@ from collections.abc import Collection
 
 from sift.errors import InputError
 from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 
 _EVERY_FIELD = {
     *SearchRequest.model_fields,

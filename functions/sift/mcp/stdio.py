@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
+from sift.inputs.documents import MAX_BYTES
 from sift.mcp.dispatch import Message, cancelled_id, dispatch, is_tool_call, peek
-from sift.parsing.documents import MAX_BYTES
-from sift.pipeline.budget import Call
+from sift.pipeline.timetable import Call
 from sift.wiring import current_pipeline
 
 _PARALLEL_CALLS = 8

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from sift.parsing.text import one_line
-from sift.parsing.urls import parse_url
+from sift.text.plain import one_line
+from sift.urls.address import parse_url
 
 MAX_QUERY_CHARACTERS = 400
 MAX_QUERY_WORDS = 50

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from sift.models.cautions import CautionCode
 from sift.models.overrides import Override
 from sift.models.pages import Content, PageStatus
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.retractions import Notice
 from sift.models.safety import SafetyFlag
 from sift.models.verdicts import Action, Decision, QualityVector, Signal, Verdict
-from sift.parsing.links import Link
+from sift.urls.links import Link
 
 
 @dataclass(frozen=True)
-class Page:
+class ReadAttempt:
     """What came of trying to read a result. `text` is the part of it that the request asked for."""
 
     status: PageStatus
@@ -28,13 +28,15 @@ class Item:
     """Each stage fills in its own fields, on the request's thread and never on a worker's."""
 
     rank: int
-    result: Result  # as it was given, and as it is returned
-    subject: Result = field(init=False)  # what is judged: where the link leads, and what it holds
+    result: SearchResult  # as it was given, and as it is returned
+    subject: SearchResult = field(
+        init=False
+    )  # what is judged: where the link leads, and what it holds
     link: Link = field(init=False)  # identify, and again after a redirect
     target_url: str | None = None  # identify
     flag: SafetyFlag | None = None  # check
     notice: Notice | None = None  # check
-    page: Page | None = None  # read
+    page: ReadAttempt | None = None  # read
     override: Override | None = None  # identify, and again as more is known
     decision: Decision = field(init=False)  # judge
     cautions: list[CautionCode] = field(default_factory=list)  # conclude, like those below

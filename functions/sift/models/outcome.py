@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sift.models.cautions import NOTES
-from sift.models.items import Item, Page
+from sift.models.items import Item, ReadAttempt
 from sift.models.pages import Content
 from sift.models.replies import Aggregate, Stats
 from sift.models.requests import Request
@@ -72,7 +72,7 @@ class Outcome:
         }
 
 
-def _page(page: Page) -> dict[str, Any]:
+def _page(page: ReadAttempt) -> dict[str, Any]:
     return _present(
         status=page.status,
         final_url=page.final_url,

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from sift.errors import InputError
+from sift.inputs.replies import find_items, is_braves
 from sift.models.base import Model
 from sift.models.fields import (
     ANY_CASE,
@@ -29,10 +30,9 @@ from sift.models.fields import (
 )
 from sift.models.locales import Country, Language
 from sift.models.problems import describe
-from sift.models.results import Listing, Result, read_result
+from sift.models.results import Listing, SearchResult, read_result
 from sift.models.verdicts import PolicyName
-from sift.parsing.replies import find_items, is_braves
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 
 MAX_CLASSIFIED = 100
 MAX_FETCHED = 20
@@ -45,14 +45,14 @@ Topic = Literal["web", "news"]
 FRESH_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
 
 
-def _results(reply: Any) -> list[Result]:
+def _results(reply: Any) -> list[SearchResult]:
     items = find_items(reply)
     if len(items) > MAX_CLASSIFIED:
         raise ValueError(f"holds {len(items)} results; the limit is {MAX_CLASSIFIED}")
     return [read_item(item, reply) for item in items]
 
 
-def read_item(item: Any, reply: Any) -> Result:
+def read_item(item: Any, reply: Any) -> SearchResult:
     """One of the items that `find_items` found in a caller's reply."""
     return replace(read_result(item, html=is_braves(reply) or is_braves(item)), html=_html(item))
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sift.inputs.records import Record
 from sift.models.pages import Content
-from sift.parsing.dates import iso_date
-from sift.parsing.instructions import markup_hides_instructions, smuggles_instructions
-from sift.parsing.records import Record
-from sift.parsing.text import one_line, plain_line, plain_text, without_highlights
-from sift.parsing.urls import MAX_URL_LENGTH, Address, parse_url
+from sift.text.dates import iso_date
+from sift.text.instructions import markup_hides_instructions, smuggles_instructions
+from sift.text.plain import one_line, plain_line, plain_text, without_highlights
+from sift.urls.address import MAX_URL_LENGTH, Address, parse_url
 
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
@@ -24,7 +24,7 @@ _NOT_IN_IDS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\U000e0000-\U000e007f
 
 
 @dataclass(frozen=True)
-class Result:
+class SearchResult:
     """One search result in plain text. `address` is None when its URL is unusable."""
 
     url: str
@@ -38,7 +38,7 @@ class Result:
     hides_instructions: bool = False  # text that a reader does not see addresses an AI
     id: str | int | None = field(default=None, compare=False)  # only ever given back
 
-    def as_read(self, content: Content) -> "Result":
+    def as_read(self, content: Content) -> "SearchResult":
         """What the judges see of a page that was read. Its own title outranks a snippet's."""
         return replace(
             self,
@@ -53,7 +53,7 @@ class Result:
 class Listing:
     """The results to judge, in order, and what their engine said about them."""
 
-    results: list[Result]
+    results: list[SearchResult]
     engine: str | None = None
     corrected_query: str | None = None
     # Fixed sentences for the agent, on what the engine could not do. No result's text enters one.
@@ -62,7 +62,7 @@ class Listing:
     reused: bool = False  # another search's engine call paid for it
 
 
-def read_result(item: Any, *, html: bool = False) -> Result:
+def read_result(item: Any, *, html: bool = False) -> SearchResult:
     """Never fails: an item with no usable URL gets no address."""
     record = Record(item)
     fields, given_url = record.fields, record.url
@@ -72,7 +72,7 @@ def read_result(item: Any, *, html: bool = False) -> Result:
     hides = markup_hides_instructions if html else smuggles_instructions
     title, description = record.title, record.description
     excerpts = [without_highlights(text) for text in _excerpts(fields)]
-    return Result(
+    return SearchResult(
         url=url,
         title=clean(title, MAX_TITLE_LENGTH),
         description=clean(description, MAX_DESCRIPTION_LENGTH),

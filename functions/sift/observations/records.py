@@ -7,10 +7,10 @@ from typing import Any
 
 from sift.models.items import Item
 from sift.models.outcome import Outcome
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.observations.schema import SCHEMA_VERSION
-from sift.parsing.text import quotes
-from sift.parsing.urls import is_institution
+from sift.text.plain import quotes
+from sift.urls.address import is_institution
 
 _QUOTATION_LENGTH = 16
 
@@ -126,5 +126,5 @@ def _quotes_result(reason: str, item: Item) -> bool:
     )
 
 
-def _path(result: Result) -> str:
+def _path(result: SearchResult) -> str:
     return result.address.path.strip("/") if result.address else ""

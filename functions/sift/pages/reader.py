@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sift.models.pages import Content, NotRead
-from sift.parsing.urls import Address, parse_url
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
+from sift.urls.address import Address, parse_url
 
 if TYPE_CHECKING:
     from sift.pages.fetching.fetcher import Fetcher

@@ -1,1 +1,1 @@
-"""The stages that a request passes through, in order, and their budgets."""
+"""The stages that a request passes through, in order, and the time that each may take."""

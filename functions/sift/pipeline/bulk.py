@@ -9,10 +9,10 @@ from sift.models.outcome import Outcome
 from sift.models.replies import Stats
 from sift.models.requests import MAX_CLASSIFIED, ClassifyRequest
 from sift.models.results import Listing
-from sift.pipeline.budget import Call, PatientBudget
 from sift.pipeline.conclude import hints_on
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.schedules import Start, Started, in_turn
+from sift.pipeline.timetable import Call, RollingTimetable
 from sift.rules.aggregate import aggregate
 from sift.rules.hints import override_hints
 from sift.transport.deadline import Deadline
@@ -36,8 +36,8 @@ def run_in_parts(
     for first in range(0, len(request.results) or 1, size):
         results = request.results[first : first + size]
         part = request.model_copy(update={"results": results, "read": max(0, request.read - first)})
-        budget = PatientBudget(Call(), pipeline.deadline_seconds)
-        parts.append(pipeline.run_within(budget, part, schedule))
+        timetable = RollingTimetable(Call(), pipeline.deadline_seconds)
+        parts.append(pipeline.run_within(timetable, part, schedule))
         for item in parts[-1].fetched:
             item.rank += first
             _forget_page(item)

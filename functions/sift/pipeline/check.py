@@ -3,22 +3,22 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 
-from sift.checks.safety.checker import SafetyChecker, SafetyReport
 from sift.models.items import Item
 from sift.models.keys import Keys
 from sift.models.safety import SafetyCheck, SafetyFlag
-from sift.parsing.links import unwrap
-from sift.pipeline.budget import SAFETY_SHARE, Budget
+from sift.pipeline.timetable import SAFETY_SHARE, Timetable
+from sift.safety.checker import SafetyChecker, SafetyReport
+from sift.urls.links import unwrap
 
 
 class Check:
     def __init__(
-        self, checker: SafetyChecker, items: Sequence[Item], keys: Keys, budget: Budget
+        self, checker: SafetyChecker, items: Sequence[Item], keys: Keys, timetable: Timetable
     ) -> None:
         """Sends the results' URLs at once, with every URL that they wrap."""
         self._items = items
         self._urls = dict.fromkeys(url for item in items for url in _urls_of(item))
-        self._checker, self._keys, self._budget = checker, keys, budget
+        self._checker, self._keys, self._timetable = checker, keys, timetable
         self._await_first = self._start(self._urls)
         self._lock = threading.Lock()
         self._first: SafetyReport | None = None
@@ -42,7 +42,7 @@ class Check:
         return "failed" if failed else self._first_report().check
 
     def _start(self, urls: Iterable[str]) -> Callable[[], SafetyReport]:
-        return self._checker.start(urls, self._keys, self._budget.share(SAFETY_SHARE))
+        return self._checker.start(urls, self._keys, self._timetable.share(SAFETY_SHARE))
 
     def _flag(self, url: str) -> SafetyFlag | None:
         return (self._redirects.get(url) or self._first_report()).flags.get(url)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from sift.judges.llm.judge import Answers
 from sift.models.batch import Batch
-from sift.models.items import Item, Page
+from sift.models.items import Item, ReadAttempt
 from sift.models.outcome import Outcome
 from sift.models.replies import Aggregate, Stats
 from sift.models.requests import TextWanted
@@ -30,7 +30,7 @@ def conclude(batch: Batch, answers: Answers) -> Outcome:
     check, retractions = batch.safety_check, batch.retraction_check
     for item in items:
         if item.flag and item.page:  # whatever else kept it from being read
-            item.page = Page("unsafe", item.page.final_url)
+            item.page = ReadAttempt("unsafe", item.page.final_url)
         item.cautions = cautions(item, check)
         item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
         item.action = recommend(request.safety, item, check)

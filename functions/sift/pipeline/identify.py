@@ -3,17 +3,17 @@
 import re
 from dataclasses import replace
 
-from sift.models.items import Item, Page
-from sift.models.results import Result, read_result
-from sift.parsing.links import Link, unwrap
-from sift.parsing.urls import parse_url
+from sift.models.items import Item, ReadAttempt
+from sift.models.results import SearchResult, read_result
+from sift.urls.address import parse_url
+from sift.urls.links import Link, unwrap
 
 # A redirect to such a host says nothing about whose page lies behind it.
 _SIGN_IN = re.compile(r"(consent|guce|accounts?|login|auth|idp|sso)\.")
 _BARE_DOMAIN = re.compile(r"([\w-]+\.)+[^\W\d_]{2,}")
 
 
-def identify(results: list[Result]) -> list[Item]:
+def identify(results: list[SearchResult]) -> list[Item]:
     items = [Item(rank, result) for rank, result in enumerate(results, start=1)]
     for item in items:
         item.link = unwrap(item.result.url) if item.result.address else item.link
@@ -22,7 +22,7 @@ def identify(results: list[Result]) -> list[Item]:
     return items
 
 
-def identify_page(item: Item, page: Page) -> None:
+def identify_page(item: Item, page: ReadAttempt) -> None:
     """A page is judged where it turned out to be. One that was not read keeps its snippet."""
     link = unwrap(page.final_url or "")
     final = _behind(link, read_result(page.final_url))
@@ -37,7 +37,7 @@ def identify_page(item: Item, page: Page) -> None:
         item.subject = item.subject.as_read(page.content)
 
 
-def _behind(link: Link, result: Result) -> Result:
+def _behind(link: Link, result: SearchResult) -> SearchResult:
     """The result at the link's target. With no known target it has no address, and so no tier."""
     if link.target:
         return replace(result, url=link.target, address=parse_url(link.target))

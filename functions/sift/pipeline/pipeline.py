@@ -5,8 +5,6 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from sift.checks.retractions.checker import RetractionChecker
-from sift.checks.safety.checker import SafetyChecker
 from sift.engines.engine import Engine
 from sift.errors import ConfigError, Fault
 from sift.judges.cascade import Cascade
@@ -18,14 +16,16 @@ from sift.models.outcome import Outcome
 from sift.models.requests import Request, SearchRequest
 from sift.models.results import Listing
 from sift.observations.observer import Observer
-from sift.pipeline.budget import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Budget, Call
 from sift.pipeline.check import Check
 from sift.pipeline.conclude import conclude
 from sift.pipeline.identify import identify
 from sift.pipeline.override_source import OverrideSource
 from sift.pipeline.read import Reading
 from sift.pipeline.schedules import Schedule, all_at_once
+from sift.pipeline.timetable import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Call, Timetable
+from sift.retractions.checker import RetractionChecker
 from sift.rules.overrides import Overrides, decide_by_override
+from sift.safety.checker import SafetyChecker
 from sift.stores.secrets import KeySource
 
 log = logging.getLogger(__name__)
@@ -46,23 +46,25 @@ class Pipeline:
     search_defaults: dict[str, Any]
 
     def run(self, request: Request, call: Call | None = None) -> Outcome:
-        return self.run_within(Budget(call or Call(), self.deadline_seconds), request, all_at_once)
+        return self.run_within(
+            Timetable(call or Call(), self.deadline_seconds), request, all_at_once
+        )
 
-    def run_within(self, budget: Budget, request: Request, schedule: Schedule) -> Outcome:
-        call = budget.call
-        await_presets = self.presets.start(budget.share(STORE_SHARE))
-        await_overrides = self.overrides.start(budget.share(STORE_SHARE))
-        keys = self.keys.read(budget.share(KEYS_SHARE))
+    def run_within(self, timetable: Timetable, request: Request, schedule: Schedule) -> Outcome:
+        call = timetable.call
+        await_presets = self.presets.start(timetable.share(STORE_SHARE))
+        await_overrides = self.overrides.start(timetable.share(STORE_SHARE))
+        keys = self.keys.read(timetable.share(KEYS_SHARE))
 
-        listing = request.retrieve(lambda search: self._search(search, keys, budget))
+        listing = request.retrieve(lambda search: self._search(search, keys, timetable))
         stored = await_overrides()
         overrides = stored or Overrides({})
         batch = Batch(request, listing, identify(listing.results), stored is not None)
         overrides.apply_to_addresses(batch.items, call.caller)
         batch.drop_hidden()
 
-        check = Check(self.safety, batch.items, keys, budget)
-        reading_ends = functools.partial(budget.reading, llm_follows=bool(self.judges.llm))
+        check = Check(self.safety, batch.items, keys, timetable)
+        reading_ends = functools.partial(timetable.reading, llm_follows=bool(self.judges.llm))
         self.reading.read(batch.items, request, check.is_unsafe, reading_ends, schedule)
         moved = [item for item in batch.items if item.page and item.page.final_url]
         overrides.apply_to_addresses(moved, call.caller)
@@ -71,32 +73,34 @@ class Pipeline:
             decide_by_override(batch.items),
             await_presets(),
             keys[LLM_KEY],
-            budget.work,
+            timetable.work,
             callers_text=request.callers_text,
         )
         overrides.apply_to_tiers(batch.items, call.caller)
         batch.drop_hidden()
         # After the judges, because only a scholarly result is worth loading the index for.
-        batch.retraction_check = self.retractions.check(batch.items, budget.writes())
+        batch.retraction_check = self.retractions.check(batch.items, timetable.writes())
         batch.safety_check = check.finish()
 
         outcome = conclude(batch, answers)
-        self._record(outcome, answers, call.caller, budget)
+        self._record(outcome, answers, call.caller, timetable)
         return outcome
 
-    def _search(self, request: SearchRequest, keys: Keys, budget: Budget) -> Listing:
+    def _search(self, request: SearchRequest, keys: Keys, timetable: Timetable) -> Listing:
         unset = {k: v for k, v in self.search_defaults.items() if getattr(request, k) is None}
         request = request.model_copy(update=unset)
         try:
-            return self.engine.search(request, keys, budget.share(SEARCH_SHARE))
+            return self.engine.search(request, keys, timetable.share(SEARCH_SHARE))
         except ConfigError:
             self.keys.expire()
             raise
 
-    def _record(self, outcome: Outcome, answers: Answers, caller: str, budget: Budget) -> None:
+    def _record(
+        self, outcome: Outcome, answers: Answers, caller: str, timetable: Timetable
+    ) -> None:
         """Both writes end before the reply, because Lambda freezes once the handler returns."""
-        outcome.stats.elapsed_ms = budget.elapsed_ms()
-        cache, deadline = self.judges.cache, budget.writes()
+        outcome.stats.elapsed_ms = timetable.elapsed_ms()
+        cache, deadline = self.judges.cache, timetable.writes()
         caching = cache and answers.verdicts and cache.start_write(answers.verdicts, deadline)
         outcome.lost_observations = self.observer.observe(outcome, caller, deadline)
         try:

@@ -4,16 +4,16 @@ import logging
 from collections.abc import Callable, Sequence
 
 from sift.errors import Timeout
-from sift.models.items import Item, Page
+from sift.models.items import Item, ReadAttempt
 from sift.models.pages import NotRead
 from sift.models.requests import Request, TextWanted
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.pages.reader import PageReader
-from sift.parsing.urls import parse_url
 from sift.pipeline.identify import identify_page
 from sift.pipeline.schedules import Schedule, to_fetch
 from sift.rules.passages import page_text
 from sift.transport.deadline import Deadline, Task, Workers
+from sift.urls.address import parse_url
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Reading:
         deadline: Callable[[], Deadline],
         schedule: Schedule,
     ) -> None:
-        def start(item: Item, ends: Deadline) -> Task[Page]:
+        def start(item: Item, ends: Deadline) -> Task[ReadAttempt]:
             return self._workers.start(
                 lambda: self._read(request.text, is_unsafe, ends, item), ends
             )
@@ -43,7 +43,7 @@ class Reading:
 
     def _read(
         self, text: TextWanted, flagged: Callable[[str], bool], deadline: Deadline, item: Item
-    ) -> Page:
+    ) -> ReadAttempt:
         result = to_fetch(item)
 
         def is_unsafe(url: str) -> bool:
@@ -62,24 +62,26 @@ class Reading:
         except NotRead as failure:
             # A flag is looked up by its exact URL, so that one is never dropped as a respelling.
             flagged_hop = failure.status == "unsafe" and failure.url != result.url
-            return Page(
+            return ReadAttempt(
                 failure.status, failure.url if flagged_hop else _if_elsewhere(failure.url, result)
             )
-        return Page("read", _if_elsewhere(url, result), content, *page_text(content.text, text))
+        return ReadAttempt(
+            "read", _if_elsewhere(url, result), content, *page_text(content.text, text)
+        )
 
 
-def _await(task: Task[Page]) -> Page:
+def _await(task: Task[ReadAttempt]) -> ReadAttempt:
     try:
         return task.result()
     except Timeout:
-        return Page("timeout")
+        return ReadAttempt("timeout")
     except Exception as error:  # noqa: BLE001 - a stranger's page must not fail the request
         # Only the class is named, because the message may quote the page.
         log.error("A page could not be read: %s", type(error).__name__)
-        return Page("failed")
+        return ReadAttempt("failed")
 
 
-def _if_elsewhere(url: str | None, result: Result) -> str | None:
+def _if_elsewhere(url: str | None, result: SearchResult) -> str | None:
     """The URL, unless it is only another spelling of the result's own."""
     address = parse_url(url or "")
     same = address and result.address and address.canonical == result.address.canonical

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 
-from sift.models.items import Item, Page
-from sift.models.results import Result
+from sift.models.items import Item, ReadAttempt
+from sift.models.results import SearchResult
 from sift.transport.deadline import Deadline, Task
 
 PAGES_AT_ONCE = 16
 PAGES_PER_SITE = 2
 
-Start = Callable[[Item, Deadline], Task[Page]]
-Started = tuple[Item, Task[Page]]
+Start = Callable[[Item, Deadline], Task[ReadAttempt]]
+Started = tuple[Item, Task[ReadAttempt]]
 Schedule = Callable[[Sequence[Item], Start, Callable[[], Deadline]], Iterable[Started]]
 
 
-def to_fetch(item: Item) -> Result:
+def to_fetch(item: Item) -> SearchResult:
     """An archive's copy is what was cited. Any other wrapper is only a detour."""
     return item.subject if item.target_url and not item.link.is_archive else item.result
 
@@ -33,7 +33,7 @@ def in_turn(
 ) -> Iterator[Started]:
     """Gives each read once it has ended. Waiting for a turn costs a page none of its time."""
     waiting = {n: _site(item) for n, item in enumerate(items)}
-    running: dict[int, tuple[str | None, Task[Page]]] = {}
+    running: dict[int, tuple[str | None, Task[ReadAttempt]]] = {}
     while waiting or running:
         busy = Counter(site for site, _ in running.values())
         for n, site in list(waiting.items()):

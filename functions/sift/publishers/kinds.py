@@ -4,9 +4,9 @@ import bisect
 import functools
 from pathlib import Path
 
-from sift.parsing.sections import read_sections
-from sift.parsing.urls import is_academic, is_government, parents
 from sift.publishers.records import record_of
+from sift.text.sections import read_sections
+from sift.urls.address import is_academic, is_government, parents
 
 UNFAMILIAR = "unfamiliar_site"
 # Kinds that behave alike, so that what is learnt of one holds for the others.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from sift.parsing.sections import section_of_each
+from sift.text.sections import section_of_each
 
 PAID_PLACES = frozenset({"sponsored", "contributor", "press_release", "commerce", "directory"})
 _SEPARATORS = re.compile(r"[-_/+.]+")

@@ -7,8 +7,8 @@ enough, and being absent from these lists says nothing against anyone.
 import functools
 from pathlib import Path
 
-from sift.parsing.sections import section_of_each
-from sift.parsing.urls import is_institution, parents, site_of
+from sift.text.sections import section_of_each
+from sift.urls.address import is_institution, parents, site_of
 
 ACCURATE = frozenset(
     "newsroom local_news fact_checker magazine trade_press testing_lab reference nonprofit journal"

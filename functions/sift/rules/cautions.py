@@ -6,9 +6,9 @@ from sift.models.cautions import CautionCode
 from sift.models.items import Item
 from sift.models.safety import SafetyCheck
 from sift.models.verdicts import TRUSTED_TIERS, Decision, Tier
-from sift.parsing.urls import Address, parse_url
 from sift.publishers.places import places
 from sift.publishers.records import SATIRE, STATE_CONTROLLED, is_vouched_for, record_of
+from sift.urls.address import Address, parse_url
 
 # A library's proxy, or an archive that sift does not know.
 _COPY = re.compile(r"^[^/]*\.(ez|lib)?proxy\d*\.|/https?:/")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sift.models.cautions import CautionCode
-from sift.models.items import Item, Page
+from sift.models.items import Item, ReadAttempt
 from sift.models.results import Listing
 from sift.models.retractions import RetractionCheck
 from sift.models.safety import SafetyCheck
@@ -43,7 +43,7 @@ def judge_hints(decisions: Sequence[Decision]) -> Iterator[str]:
             )
 
 
-def page_hints(pages: Sequence[Page]) -> Iterator[str]:
+def page_hints(pages: Sequence[ReadAttempt]) -> Iterator[str]:
     if unread := sum(page.status != "read" for page in pages):
         yield (
             f"{unread} of {len(pages)} pages could not be read, and page.status says why. Their"

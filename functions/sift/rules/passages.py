@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sift.models.requests import TextWanted
-from sift.parsing.markdown import SEPARATOR, passages_of, split
-from sift.parsing.text import cut_point
-from sift.parsing.words import terms
+from sift.text.markdown import SEPARATOR, passages_of, split
+from sift.text.plain import cut_point
+from sift.text.words import terms
 
 _LONGEST_PASSAGE = 700
 # An answer often follows the passage that names its subject, and sometimes comes before it.

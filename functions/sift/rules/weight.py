@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sift.models.cautions import CautionCode
 from sift.models.verdicts import Standards, Tier, Verdict
-from sift.parsing.urls import Address, is_institution
+from sift.urls.address import Address, is_institution
 
 TIER_WEIGHTS: dict[Tier, float] = {
     "regulated_primary": 0.96,

@@ -16,7 +16,7 @@ from botocore.config import Config
 from botocore.session import Session
 
 from sift.errors import ConfigError, Fault, InvalidReply, Timeout
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 from sift.transport.certificates import trust
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess

@@ -25,7 +25,7 @@ _HEADERS = {"User-Agent": f"sift/{VERSION}", "Accept": "*/*", "Accept-Encoding":
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     status: int
     headers: httpx.Headers
     body: bytes
@@ -71,7 +71,7 @@ class Http:
         self._max_bytes = max_bytes
         self._endpoints: PerProcess[dict[str, Endpoint]] = PerProcess(dict)
 
-    def fetch(self, method: str, url: str, deadline: Deadline, **options: Any) -> Reply:
+    def fetch(self, method: str, url: str, deadline: Deadline, **options: Any) -> HttpResponse:
         """Takes the options of `httpx.Request`. Raises `Fault`, or `ConfigError` for a setting."""
         if not deadline.remaining:
             raise Timeout
@@ -81,7 +81,7 @@ class Http:
         headers = httpx.Headers(response.headers)
         if headers.get("content-encoding") == "gzip":
             body = _inflate(body, self._max_bytes)
-        return Reply(response.status, headers, body)
+        return HttpResponse(response.status, headers, body)
 
     def close(self) -> None:
         for endpoint in (self._endpoints.take() or {}).values():

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sift.errors import Fault, InvalidReply
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http
 

@@ -12,7 +12,7 @@ from sift.models.fields import MAX_TEXT_CHARACTERS
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.pages import Content
-from sift.parsing.text import cut_point
+from sift.text.plain import cut_point
 
 _IMITATION = re.compile(r"[\[［【〔⟦]\W{0,3}sift\W{0,3}?[:：]", re.I)
 

@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 from sift.engines.brave.parameters import brave_parameters
 from sift.engines.engine import About, RateLimited, quota_spent
 from sift.errors import ConfigError, InputError, InvalidReply
+from sift.inputs.replies import find_items
 from sift.models.requests import MAX_FETCHED, SearchRequest
 from sift.models.results import Listing, read_result
-from sift.parsing.replies import find_items
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 from sift.transport.deadline import Deadline
-from sift.transport.http import Http, Reply
+from sift.transport.http import Http, HttpResponse
 
 _LONGEST_GET = 6000
 _FIELDS = {"q": "query", "country": "country", "search_lang": "search_lang", "freshness": "dates"}
@@ -44,7 +44,9 @@ class Brave:
             raise _refusal(reply)
         return _read(reply.json(), hints)
 
-    def _send(self, url: str, parameters: dict[str, Any], key: str, deadline: Deadline) -> Reply:
+    def _send(
+        self, url: str, parameters: dict[str, Any], key: str, deadline: Deadline
+    ) -> HttpResponse:
         headers = {"X-Subscription-Token": key, "Accept": "application/json"}
         if "goggles" not in parameters or len(urlencode(parameters)) <= _LONGEST_GET:
             return self._http.fetch("GET", url, deadline, headers=headers, params=parameters)
@@ -67,7 +69,7 @@ def _read(document: dict[str, Any], hints: list[str]) -> Listing:
     return Listing(results, corrected_query=corrected or None, hints=hints)
 
 
-def _refusal(reply: Reply) -> Exception:
+def _refusal(reply: HttpResponse) -> Exception:
     """The error's code decides before its status: a wrong key and a bad query are both 422."""
     try:
         error = reply.json()["error"]

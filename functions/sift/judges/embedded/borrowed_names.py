@@ -2,11 +2,11 @@
 
 from sift.judges.presets.buckets import STEP_ASIDE
 from sift.judges.presets.index import shipped_presets
-from sift.models.results import Result
-from sift.parsing.urls import Address
+from sift.models.results import SearchResult
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
 from sift.publishers.places import PAID_PLACES, path_words, places
+from sift.urls.address import Address
 
 _NOT_SHOPS = (
     "government_host academic_host university public_body nonprofit newsroom trade_press".split()
@@ -25,14 +25,14 @@ def in_paid_section(address: Address, of_a_publisher: bool) -> bool:
     return bool(places([*address.subdomains, *address.segments]) & paid) or is_set_aside(address)
 
 
-def is_mismatch(result: Result) -> bool:
+def is_mismatch(result: SearchResult) -> bool:
     """Whether an institution or newsroom is offering what hijacked sites are made to sell."""
     assert result.address
     kind = publisher_kind(result.address.host)
     return kind in _NOT_SHOPS and wording.sells_parasite_goods(_headline(result))
 
 
-def needs_the_llm(result: Result) -> bool:
+def needs_the_llm(result: SearchResult) -> bool:
     """Whatever looks like a mismatch or a sponsored section, which the cascade never settles."""
     assert result.address
     kind, headline = publisher_kind(result.address.host), _headline(result)
@@ -49,6 +49,6 @@ def needs_the_llm(result: Result) -> bool:
     )
 
 
-def _headline(result: Result) -> str:
+def _headline(result: SearchResult) -> str:
     assert result.address
     return f"{result.title} {path_words(result.address.segments)}"

@@ -10,11 +10,11 @@ import re
 from sift.judges.embedded import words as vocabulary
 from sift.judges.embedded.imitation import without_imitations
 from sift.judges.embedded.patterns import page_patterns
-from sift.models.results import Result
-from sift.parsing.urls import Address
+from sift.models.results import SearchResult
 from sift.publishers.kinds import FAMILIES, publisher_kind
 from sift.publishers.places import path_words
 from sift.publishers.records import record_of
+from sift.urls.address import Address
 
 # Each group's scale, and whether it is divided among the group's features. The snippet's is not,
 # so that adding words to a snippet cannot weaken those already there.
@@ -49,7 +49,7 @@ _SNIPPET_SHAPES = {
 }
 
 
-def extract(result: Result, kind: str | None = None) -> Features:
+def extract(result: SearchResult, kind: str | None = None) -> Features:
     """`kind` replaces the publisher's own, so that training can show a site as unfamiliar."""
     assert result.address
     address = without_imitations(result.address)

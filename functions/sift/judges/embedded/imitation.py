@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from sift.parsing.urls import Address
 from sift.publishers.kinds import UNFAMILIAR, publisher_kind
 from sift.publishers.records import is_vouched_for
+from sift.urls.address import Address
 
 _LABEL = re.compile(r"[a-z0-9]+")
 _DOTTED = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+|[a-z0-9_-]+[_-](gov|edu|org|com)")

@@ -9,13 +9,13 @@ from sift.judges.embedded.imitation import imitates_a_host
 from sift.judges.embedded.model import LinearModel, Prediction
 from sift.judges.embedded.reasons import reason_for
 from sift.judges.embedded.withholding import why_withheld
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Signal, Tier, Verdict
-from sift.parsing.urls import Address, is_institution
 from sift.publishers import wording
 from sift.publishers.kinds import UNFAMILIAR, publisher_kind
 from sift.publishers.places import path_words, places
 from sift.rules.axes import typical_verdict
+from sift.urls.address import Address, is_institution
 
 if TYPE_CHECKING:
     from sift.judges.embedded.page_model import PageModel
@@ -37,7 +37,7 @@ class EmbeddedJudge:
         self._pages = self._pages or PageModel.beside(self.model.path)
         return self._pages
 
-    def decide(self, result: Result) -> Decision:
+    def decide(self, result: SearchResult) -> Decision:
         if result.content:
             return self._decide_page(result)
         prediction = self.model.predict(extract(result))
@@ -51,7 +51,7 @@ class EmbeddedJudge:
         ]
         return Decision(verdict, "embedded", signals)
 
-    def decide_if_sure(self, result: Result) -> Decision | None:
+    def decide_if_sure(self, result: SearchResult) -> Decision | None:
         """The decision, if it is sure enough to spare the LLM."""
         if borrowed_names.needs_the_llm(result):
             return None
@@ -60,7 +60,7 @@ class EmbeddedJudge:
         sure = decision.verdict.confidence >= model.header.thresholds.settle
         return decision if sure and decision.verdict.tier != "unknown" else None
 
-    def _decide_page(self, result: Result) -> Decision:
+    def _decide_page(self, result: SearchResult) -> Decision:
         from sift.judges.embedded.page_judge import judge_page
 
         tier, probability, reason = judge_page(result, self.model, self.pages)
@@ -69,7 +69,7 @@ class EmbeddedJudge:
         signal = Signal(origin="embedded", type="model", match=names, weight=verdict.confidence)
         return Decision(verdict, "embedded", [signal])
 
-    def _verdict(self, result: Result, prediction: Prediction) -> Verdict:
+    def _verdict(self, result: SearchResult, prediction: Prediction) -> Verdict:
         tier, confidence = prediction.tier, _confidence(prediction.probability)
         if why := why_withheld(result, prediction, self.model.header):
             return typical_verdict("unknown", confidence, why)
@@ -80,7 +80,7 @@ def _confidence(probability: float) -> float:
     return min(round(probability, 2), _MAX_CONFIDENCE)
 
 
-def _in_its_place(result: Result, tier: Tier, confidence: float, reason: str) -> Verdict:
+def _in_its_place(result: SearchResult, tier: Tier, confidence: float, reason: str) -> Verdict:
     """The verdict, given where on its host the page is."""
     assert result.address
     # A university's press releases are its news; a newspaper's are someone else's.
@@ -101,7 +101,7 @@ def _in_its_place(result: Result, tier: Tier, confidence: float, reason: str) ->
     return typical_verdict(tier, confidence, reason, **axes)
 
 
-def _is_a_strangers_pharmacy(result: Result) -> bool:
+def _is_a_strangers_pharmacy(result: SearchResult) -> bool:
     assert result.address
     text = f"{result.title[:200]} {path_words(result.address.segments)} {result.description[:500]}"
     return publisher_kind(result.address.host) == UNFAMILIAR and wording.waives_a_prescription(text)

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from sift.judges.embedded.features import Features
 from sift.models.evidence import Evidence
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
 
@@ -48,7 +48,7 @@ _VOICES = {
 }
 
 
-def page_features(result: Result, snippet: Features) -> dict[str, float]:
+def page_features(result: SearchResult, snippet: Features) -> dict[str, float]:
     assert result.content and result.address
     evidence, text = result.content.evidence, _without_claims(result.content.text)
     words = Counter(_WORD.findall(f"{text[:_OPENING]} {text[_OPENING:][-_CLOSING:]}".lower()))

@@ -6,7 +6,7 @@ from sift.judges.embedded.page_features import page_features
 from sift.judges.embedded.page_model import PageModel
 from sift.judges.embedded.page_reasons import page_reason
 from sift.judges.embedded.page_tier import page_tier
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import Tier
 from sift.publishers.kinds import FAMILIES, publisher_kind
 
@@ -15,7 +15,9 @@ _SURE = 0.9
 _EDITORS = ("a publisher", "an institution", "testing_lab", "nonprofit", "scholarly_publisher")
 
 
-def judge_page(result: Result, snippets: LinearModel, pages: PageModel) -> tuple[Tier, float, str]:
+def judge_page(
+    result: SearchResult, snippets: LinearModel, pages: PageModel
+) -> tuple[Tier, float, str]:
     """The tier, its probability and the reason."""
     assert result.content and result.address
     evidence, features = result.content.evidence, extract(result)

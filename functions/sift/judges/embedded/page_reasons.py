@@ -2,13 +2,13 @@
 
 from sift.judges.embedded.reasons import reason_for
 from sift.models.evidence import Evidence, counted
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import MAX_REASON_LENGTH, Tier
-from sift.parsing.urls import Address
 from sift.publishers.places import places
+from sift.urls.address import Address
 
 
-def page_reason(tier: Tier, result: Result) -> str:
+def page_reason(tier: Tier, result: SearchResult) -> str:
     assert result.content and result.address
     evidence = result.content.evidence
     earnings = _earnings(evidence)

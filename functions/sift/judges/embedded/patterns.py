@@ -7,10 +7,10 @@ import re
 
 from sift.judges.embedded.borrowed_names import is_set_aside
 from sift.judges.embedded.words import Text, words_in_site_name
-from sift.parsing.urls import Address
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR
 from sift.publishers.places import path_words, places
+from sift.urls.address import Address
 
 _NOT_NAME = re.compile(r"[^a-z0-9]")
 _TITLE_PARTS = re.compile(r" [-–—·:»] |[|｜]")

@@ -4,13 +4,13 @@ A reason is chosen from fixed wording, so it quotes nothing. It states what is k
 publisher where that agrees with the tier, and says "Reads like" where wording alone decided.
 """
 
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import TRUSTED_TIERS, Tier
-from sift.parsing.urls import Address, is_academic, is_government
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
 from sift.publishers.places import path_words, places
 from sift.publishers.records import is_vouched_for, record_of
+from sift.urls.address import Address, is_academic, is_government
 
 UNSURE = "Unsure what kind of publisher this is"
 
@@ -56,7 +56,7 @@ _OWN_SITES = {
 }
 
 
-def reason_for(tier: Tier, result: Result) -> str:
+def reason_for(tier: Tier, result: SearchResult) -> str:
     address = result.address
     assert address
     kind, sections = publisher_kind(address.host), places([*address.subdomains, *address.segments])

@@ -8,12 +8,12 @@ import re
 from sift.judges.embedded.model import Header, Prediction
 from sift.judges.embedded.reasons import UNSURE
 from sift.judges.embedded.words import Text
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import BLOCKED_TIERS, Tier
-from sift.parsing.urls import is_academic
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
 from sift.publishers.places import path_words, places
+from sift.urls.address import is_academic
 
 _MAY_EARN = "Unsure whether this page earns from what it recommends"
 _REFERRAL_NAME = re.compile(
@@ -22,7 +22,7 @@ _REFERRAL_NAME = re.compile(
 _SURE_OF_A_STRANGER = 0.95
 
 
-def why_withheld(result: Result, prediction: Prediction, header: Header) -> str | None:
+def why_withheld(result: SearchResult, prediction: Prediction, header: Header) -> str | None:
     needed = header.thresholds
     tier, confidence = prediction.tier, round(prediction.probability, 2)
     if tier in BLOCKED_TIERS:
@@ -41,13 +41,13 @@ def why_withheld(result: Result, prediction: Prediction, header: Header) -> str 
     return None
 
 
-def _is_bare_academic_address(result: Result) -> bool:
+def _is_bare_academic_address(result: SearchResult) -> bool:
     """One university host carries every tier, so its suffix settles nothing alone."""
     assert result.address
     return not result.title and is_academic(result.address.host)
 
 
-def _lacks_evidence(result: Result, tier: Tier, confidence: float) -> bool:
+def _lacks_evidence(result: SearchResult, tier: Tier, confidence: float) -> bool:
     """A vendor's own list and a blogger's favourites are worded just like an affiliate's."""
     address = result.address
     assert address
@@ -64,7 +64,7 @@ def _lacks_evidence(result: Result, tier: Tier, confidence: float) -> bool:
     return could_be_own or confidence < _SURE_OF_A_STRANGER
 
 
-def _is_untested_list(result: Result) -> bool:
+def _is_untested_list(result: SearchResult) -> bool:
     assert result.address
     tests = publisher_kind(result.address.host) == "testing_lab"
     return not tests and wording.is_shopping_list(result.title)

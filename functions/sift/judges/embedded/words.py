@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from sift.parsing.sections import read_sections
+from sift.text.sections import read_sections
 
 NUMBER = re.compile(r"[0-9]+")
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from sift.errors import Fault
 from sift.judges.llm.judge import LlmJudge
 from sift.judges.llm.prompt import user_message
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import Verdict
 from sift.stores.store import FORMAT_VERSION, Store
 from sift.transport.deadline import Deadline, Task, Workers
@@ -22,7 +22,7 @@ TTL_SECONDS = 30 * 24 * 3600
 log = logging.getLogger(__name__)
 
 
-def verdict_key(judge: LlmJudge, result: Result, callers_text: bool) -> str:
+def verdict_key(judge: LlmJudge, result: SearchResult, callers_text: bool) -> str:
     """A caller's text is part of the key, or one caller could poison a real URL for everyone."""
     assert result.address
     identity = [FORMAT_VERSION, judge.backend.provider, judge.backend.model, judge.prompt.version]

@@ -17,7 +17,7 @@ from sift.judges.llm.prompt import (
     without_quotation,
 )
 from sift.judges.llm.refusals import HARMLESS, TextRefused, may_be_about_the_text, names_a_filter
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import Verdict
 from sift.stores.counters import DailyCap
 from sift.transport.deadline import Deadline, Task, Workers, retry_once
@@ -111,7 +111,7 @@ class LlmJudge:
 
     def ask(
         self,
-        results: Mapping[str, Result],
+        results: Mapping[str, SearchResult],
         api_key: str,
         deadline: Deadline,
         cap: DailyCap | None = None,
@@ -147,7 +147,7 @@ class LlmJudge:
 
     def _send(
         self,
-        queue: deque[tuple[str, Result]],
+        queue: deque[tuple[str, SearchResult]],
         api_key: str,
         deadline: Deadline,
         answers: Answers,
@@ -168,7 +168,7 @@ class LlmJudge:
                 answers.record(key, flying.pop(key))
 
     def _start(
-        self, result: Result, api_key: str, deadline: Deadline, retry: bool
+        self, result: SearchResult, api_key: str, deadline: Deadline, retry: bool
     ) -> Task[Completion]:
         message, limit = user_message(result), deadline.within(self.timeout)
         prompt = self.prompt.text_for(result)
@@ -177,8 +177,11 @@ class LlmJudge:
 
 
 def _granted(
-    queue: deque[tuple[str, Result]], cap: DailyCap | None, deadline: Deadline, answers: Answers
-) -> deque[tuple[str, Result]]:
+    queue: deque[tuple[str, SearchResult]],
+    cap: DailyCap | None,
+    deadline: Deadline,
+    answers: Answers,
+) -> deque[tuple[str, SearchResult]]:
     """The first results of the queue, as many as today's cap still has calls for."""
     if not (cap and queue and deadline.remaining):
         return queue

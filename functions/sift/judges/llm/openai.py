@@ -7,9 +7,9 @@ from urllib.parse import quote, unquote, unquote_plus
 from sift.errors import Fault
 from sift.judges.llm.options import DEFAULT_OPENAI_MODEL, LlmOptions, TokenField
 from sift.judges.llm.prompt import SCHEMA, SCHEMA_NAME, Completion, count_tokens
-from sift.parsing.text import one_line
+from sift.text.plain import one_line
 from sift.transport.deadline import Deadline
-from sift.transport.http import Http, Reply
+from sift.transport.http import Http, HttpResponse
 
 _OUTPUT_MODES: dict[str, dict[str, Any]] = {
     "schema": {
@@ -77,7 +77,7 @@ class OpenAiCompatible:
         except (LookupError, TypeError, AttributeError):
             return Completion(None, *tokens, refused=False)
 
-    def _detail(self, reply: Reply, key: str) -> str:
+    def _detail(self, reply: HttpResponse, key: str) -> str:
         """An error may quote the key or the URL, and any value in the query may be a secret."""
         values = [pair.split("=", 1)[-1] for pair in self._query.split("&")]
         forms = {form for v in values for form in (v, unquote(v), unquote_plus(v), quote(v, ""))}
@@ -121,7 +121,7 @@ def _text(content: Any) -> str:
     return "".join(text for text in texts if isinstance(text, str))
 
 
-def _refusal(reply: Reply, detail: str) -> Fault:
+def _refusal(reply: HttpResponse, detail: str) -> Fault:
     if b"insufficient_quota" in reply.body:
         return Fault("quota spent", misconfigured=True)
     # A 401 quotes part of the key.

@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from sift.errors import ConfigError, Fault, InvalidReply
 from sift.models.pages import Content
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Intent, Standards, Verdict
-from sift.parsing.text import one_line, plain_text, quotes
+from sift.text.plain import one_line, plain_text, quotes
 from sift.transport.deadline import Deadline
 
 _PROPERTIES = {
@@ -77,7 +77,7 @@ class Prompt:
             raise ConfigError("SIFT_LLM_PROMPT names an empty file.")
         return cls(text, hashlib.sha256(text.encode()).hexdigest()[:8])
 
-    def text_for(self, result: Result) -> str:
+    def text_for(self, result: SearchResult) -> str:
         """The part on pages is apart, so that it changes no cached verdict on a snippet."""
         return f"{self.text}\n\n{_page_prompt()}" if result.content else self.text
 
@@ -87,7 +87,7 @@ def _page_prompt() -> str:
     return Path(__file__).with_name("page_prompt.txt").read_text("utf-8").strip()
 
 
-def user_message(result: Result) -> str:
+def user_message(result: SearchResult) -> str:
     """The result as fenced JSON. With `<` escaped, its text cannot close the fence."""
     assert result.address
     fields: dict[str, object] = {
@@ -107,7 +107,7 @@ def _excerpt(content: Content) -> str:
     return one_line(content.text[: 2 * _EXCERPT_LENGTH], _EXCERPT_LENGTH)
 
 
-def without_quotation(verdict: Verdict, result: Result) -> Verdict:
+def without_quotation(verdict: Verdict, result: SearchResult) -> Verdict:
     """A reason is cached and logged, and a page's text never may be."""
     if not (content := result.content):
         return verdict

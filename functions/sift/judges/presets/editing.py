@@ -5,9 +5,9 @@ import re
 from sift.errors import InputError
 from sift.judges.presets.buckets import BUCKETS, STEP_ASIDE
 from sift.judges.presets.index import Presets
-from sift.parsing.text import one_line
-from sift.parsing.urls import is_institution, is_public_suffix, parse_url
 from sift.stores.store import Store
+from sift.text.plain import one_line
+from sift.urls.address import is_institution, is_public_suffix, parse_url
 
 
 def read_pattern(text: str) -> str:

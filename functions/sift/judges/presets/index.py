@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sift.judges.presets.buckets import BUCKETS, CONFIDENCE, Bucket
-from sift.models.results import Result
+from sift.models.results import SearchResult
 from sift.models.verdicts import TRUSTED_TIERS, Decision, Signal
-from sift.parsing.sections import section_of_each
-from sift.parsing.urls import Address, is_institution, parents
 from sift.publishers import wording
 from sift.publishers.places import path_words, places
+from sift.text.sections import section_of_each
+from sift.urls.address import Address, is_institution, parents
 
 # Kinds of subdomain that do not change what a tier's pages are.
 _AT_HOME = {"ugc": {"forum"}, "vendor_primary": {"documentation", "corporate"}}
@@ -45,7 +45,7 @@ class Presets:
                 return Entry(pattern, self.entries[pattern])
         return None
 
-    def decide(self, result: Result) -> Decision | None:
+    def decide(self, result: SearchResult) -> Decision | None:
         entry = self.entry_of(result)
         if entry is None or self.why_aside(entry, result):
             return None
@@ -55,13 +55,13 @@ class Presets:
         verdict = BUCKETS[entry.bucket].verdict()
         return Decision(verdict, "preset", [signal], entry.pattern in self.edits)
 
-    def entry_of(self, result: Result) -> Entry | None:
+    def entry_of(self, result: SearchResult) -> Entry | None:
         address = result.address
         if address is None or is_institution(address.host):
             return None
         return self.entry_for(address.host, address.segments)
 
-    def why_aside(self, entry: Entry, result: Result) -> str | None:
+    def why_aside(self, entry: Entry, result: SearchResult) -> str | None:
         """Why the entry leaves this result to the judge, if it does."""
         assert result.address
         if (bucket := BUCKETS.get(entry.bucket)) is None:

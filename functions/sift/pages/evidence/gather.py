@@ -10,8 +10,8 @@ from sift.pages.evidence.links import read_links
 from sift.pages.evidence.metadata import Metadata
 from sift.pages.evidence.paid import sponsorship
 from sift.pages.evidence.text import page_text, short_text, with_texts
-from sift.parsing.urls import Address
 from sift.publishers import wording
+from sift.urls.address import Address
 
 _MAX_HEADINGS = 200
 _NOT_NAME = re.compile(r"[\W_]+")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborHTMLParser
 
 from sift.pages.evidence.text import with_texts
-from sift.parsing.urls import Address
+from sift.urls.address import Address
 
 _MAX_LINKS = 1200
 _URL = re.compile(r"(?:(?:https?:)?//([^/?#]*))?([^?#]*)")

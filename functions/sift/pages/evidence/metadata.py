@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sift.parsing.text import plain_line
+from sift.text.plain import plain_line
 
 _MAX_TAGS = 1000
 _MAX_JSON_LD = 200_000

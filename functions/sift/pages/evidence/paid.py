@@ -13,8 +13,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sift.pages.evidence.metadata import Metadata
 from sift.pages.evidence.text import says, short_text, with_texts
-from sift.parsing.urls import Address
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
+from sift.urls.address import Address
 
 _NAMES = (
     r"(sponsored|paid|partner|promoted|branded|advertiser) (post|content|article|feature|story)"

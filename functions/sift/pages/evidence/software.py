@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from sift.pages.evidence.metadata import Metadata
-from sift.parsing.urls import Address
+from sift.urls.address import Address
 
 _FORUMS = (
     "Discourse vBulletin phpBB XenForo MyBB Flarum NodeBB Invision WoltLab FluxBB bbPress".split()

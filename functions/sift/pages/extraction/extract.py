@@ -19,9 +19,9 @@ from sift.pages.extraction.parse_cost import check_parse_cost
 from sift.pages.extraction.pdf import read_pdf
 from sift.pages.extraction.plain import clean_text, read_plain
 from sift.pages.extraction.walls import is_wall
-from sift.parsing.instructions import smuggles_instructions
-from sift.parsing.urls import Address
+from sift.text.instructions import smuggles_instructions
 from sift.transport.deadline import Deadline
+from sift.urls.address import Address
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _PLAIN_TYPE = re.compile(r"text/(?:plain|(?:x-)?markdown|csv|tab-sep.*)|[\w/.-]+[/+]json")

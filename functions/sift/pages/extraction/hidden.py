@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sift.pages.extraction.limits import check_time
 from sift.pages.extraction.styles import Sheet, hides, is_only
-from sift.parsing.instructions import addresses_ai, smuggles_instructions, without_markup
-from sift.parsing.invisible import visible
+from sift.text.instructions import addresses_ai, smuggles_instructions, without_markup
+from sift.text.invisible import visible
 from sift.transport.deadline import Deadline
 
 _NEVER_HIDDEN = {"html", "head", "body", "script", "meta", "link", "title"}

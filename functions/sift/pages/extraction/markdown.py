@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.outline import Block, Box, Outline
 from sift.pages.extraction.tables import fold_table
-from sift.parsing.invisible import visible
+from sift.text.invisible import visible
 from sift.transport.deadline import Deadline
 
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}

@@ -9,9 +9,9 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
-from sift.parsing.dates import iso_date
-from sift.parsing.text import plain_line, unescape
-from sift.parsing.urls import Address
+from sift.text.dates import iso_date
+from sift.text.plain import plain_line, unescape
+from sift.urls.address import Address
 
 MAX_AUTHOR_LENGTH = 100
 

@@ -17,8 +17,8 @@ from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.metadata import author_name, find_date
 from sift.pages.extraction.plain import clean_text
-from sift.parsing.instructions import smuggles_instructions
-from sift.parsing.text import plain_line
+from sift.text.instructions import smuggles_instructions
+from sift.text.plain import plain_line
 from sift.transport.deadline import Deadline
 
 _MAX_MEMORY = 160 * 2**20

@@ -5,9 +5,9 @@ import re
 from sift.models.pages import Content, NotRead
 from sift.models.results import MAX_TITLE_LENGTH
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH
-from sift.parsing.instructions import smuggles_instructions
-from sift.parsing.invisible import visible
-from sift.parsing.text import plain_line
+from sift.text.instructions import smuggles_instructions
+from sift.text.invisible import visible
+from sift.text.plain import plain_line
 
 _LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
 

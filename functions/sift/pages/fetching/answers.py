@@ -9,7 +9,7 @@ from sift.models.pages import NotRead, PageStatus
 from sift.pages.download import Download
 from sift.pages.fetching.bodies import Body, save
 from sift.pages.fetching.targets import Target
-from sift.pages.fetching.visit import Answer
+from sift.pages.fetching.visit import OpenResponse
 
 _TINY_BYTES = 4096
 _CHALLENGE_BYTES = 2**15
@@ -21,7 +21,7 @@ _CHALLENGE = re.compile(
 _REFRESH = re.compile(r"""0+(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?+(['"]?)(.+?)\1""", re.I)
 
 
-def receive(answer: Answer, target: Target) -> Download | Target:
+def receive(answer: OpenResponse, target: Target) -> Download | Target:
     """The page, or where to ask for it next."""
     if location := answer.location:
         answer.skip()
@@ -35,7 +35,7 @@ def receive(answer: Answer, target: Target) -> Download | Target:
     return download
 
 
-def _failure(answer: Answer) -> PageStatus | None:
+def _failure(answer: OpenResponse) -> PageStatus | None:
     if answer.status in (404, 410):
         return "not_found"
     if answer.status in (401, 402, 403, 429, 451) or _is_challenge(answer):
@@ -43,7 +43,7 @@ def _failure(answer: Answer) -> PageStatus | None:
     return "failed" if answer.status >= 300 or answer.status == 206 else None
 
 
-def _is_challenge(answer: Answer) -> bool:
+def _is_challenge(answer: OpenResponse) -> bool:
     if answer.header("cf-mitigated") or answer.header("x-amzn-waf-action"):
         return True
     if answer.status != 503:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, NotRead
-from sift.pages.fetching.visit import Answer
+from sift.pages.fetching.visit import OpenResponse
 
 _PDF = "application/pdf"
 _PDF_START = b"%PDF-"
@@ -26,7 +26,7 @@ _UNDECLARED = re.compile(r"$|.*/octet-stream$")
 class Body:
     """The inflated bytes of an answer. `limit` may be lowered while they are being read."""
 
-    def __init__(self, answer: Answer, limit: int) -> None:
+    def __init__(self, answer: OpenResponse, limit: int) -> None:
         self.limit = limit
         chunks = self._bounded(answer.chunks)
         encoding = answer.header("content-encoding").lower()
@@ -51,7 +51,7 @@ class Body:
             yield chunk
 
 
-def save(answer: Answer) -> tuple[str, IO[bytes]]:
+def save(answer: OpenResponse) -> tuple[str, IO[bytes]]:
     """The content type, and the body in a file that is positioned at its start."""
     content_type = answer.header("content-type")
     kind = content_type.partition(";")[0].strip().lower()
@@ -70,7 +70,7 @@ def save(answer: Answer) -> tuple[str, IO[bytes]]:
     return content_type, _spool(itertools.chain([start], body.pieces))
 
 
-def _check_length(answer: Answer, limit: int) -> None:
+def _check_length(answer: OpenResponse, limit: int) -> None:
     length = answer.header("content-length")
     if length.isdecimal() and float(length) > limit:
         raise NotRead("too_large")

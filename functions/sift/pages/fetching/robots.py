@@ -13,7 +13,7 @@ from sift.models.pages import NotRead
 from sift.pages.fetching.bodies import Body
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.turns import Turns
-from sift.pages.fetching.visit import Answer, Visit
+from sift.pages.fetching.visit import OpenResponse, Visit
 
 _AGENT = "sift"
 _MAX_BYTES = 512 * 2**10
@@ -86,7 +86,7 @@ def _download(target: Target, visit: Visit) -> str | None:
     return ""  # endless redirects count as no file
 
 
-def _text(answer: Answer) -> str:
+def _text(answer: OpenResponse) -> str:
     data = Body(answer, 2 * _MAX_BYTES).start(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:  # half a rule would match more than the whole one
         data = data[: max(data.rfind(end, 0, _MAX_BYTES) for end in b"\r\n") + 1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, urljoin, urlsplit
 
 from sift.models.pages import NotRead
-from sift.parsing.urls import host_of, parse_url, with_scheme
+from sift.urls.address import host_of, parse_url, with_scheme
 
 _PORTS = {"http": 80, "https": 443}
 

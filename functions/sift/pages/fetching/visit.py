@@ -35,7 +35,7 @@ class _PinnedBackend(DeadlineBackend):
         return self._addresses
 
 
-class Answer:
+class OpenResponse:
     """A response whose body has yet to be read."""
 
     def __init__(self, response: httpcore.Response, backend: DeadlineBackend) -> None:
@@ -85,7 +85,7 @@ class Visit:
             self._backends[target.origin] = _PinnedBackend(self.deadline, addresses)
 
     @contextlib.contextmanager
-    def get(self, target: Target) -> Iterator[Answer]:
+    def get(self, target: Target) -> Iterator[OpenResponse]:
         self.admit(target)
         backend = self._backends[target.origin]
         backend.deadline = self.deadline
@@ -94,7 +94,7 @@ class Visit:
             faults(),
             contextlib.closing(self._send(target)) as response,
         ):
-            yield Answer(response, backend)
+            yield OpenResponse(response, backend)
 
     def close(self) -> None:
         for pool in self._pools.values():

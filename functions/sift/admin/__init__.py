@@ -1,1 +1,0 @@
-"""The operator's tools. They are not in the Lambda asset."""

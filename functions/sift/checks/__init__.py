@@ -1,1 +1,0 @@
-"""What is checked about a result apart from its tier."""

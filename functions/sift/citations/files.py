@@ -1,0 +1,78 @@
+"""From files to the distinct links that they cite."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from sift.citations.markup import in_html, in_markdown
+from sift.citations.prose import Mention, in_text
+from sift.citations.records import in_json, in_table
+from sift.errors import InputError
+from sift.inputs.documents import MAX_ITEMS, is_json, load_json_lines, text_of
+from sift.urls.address import parse_url
+
+FORMATS: dict[str, Callable[[str], Iterable[Mention]]] = {
+    "markdown": in_markdown,
+    "html": in_html,
+    "text": in_text,
+    "csv": in_table,
+    "json": in_json,
+}
+_BY_SUFFIX = {
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".txt", ".text", ".rst", ".tex", ".bib"], "text"),
+    **dict.fromkeys([".csv", ".tsv"], "csv"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
+}
+_HTML = re.compile(r"\s*<(!doctype html|html|head|body)\b", re.I)
+
+
+class Citation(NamedTuple):
+    url: str
+    file: str
+    line: int
+
+
+def citations(files: Iterable[tuple[str, bytes]], form: str | None = None) -> list[Citation]:
+    """Each distinct link where it is first written, in the order of the files and their lines."""
+    distinct: dict[str, tuple[int, Citation]] = {}
+    for number, (name, data) in enumerate(files):
+        for url, line in _links(name, data, form):
+            if "\ufffd" in url:
+                raise InputError(f"{name} is not UTF-8 in a link on line {line}. Save it as UTF-8.")
+            first = distinct.get(key := _identity(url))
+            if not first or (first[0] == number and line < first[1].line):
+                distinct[key] = number, Citation(url, name, line)
+            if len(distinct) > MAX_ITEMS:
+                raise InputError(
+                    f"There are more than {MAX_ITEMS:,} distinct links, which is the limit."
+                    " Audit the report in parts."
+                )
+    return [found for _, found in sorted(distinct.values(), key=lambda f: (f[0], f[1].line))]
+
+
+def _links(name: str, data: bytes, form: str | None) -> Iterable[Mention]:
+    # Only the links need to be legible, so a stray byte elsewhere does no harm.
+    text = text_of(data, name, errors="replace")
+    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError(f"{name} is not a text file. Save it as Markdown, HTML, text or CSV.")
+    form = form or _BY_SUFFIX.get(PurePath(name).suffix.lower())
+    if form == "json":
+        load_json_lines(text, name)
+    return FORMATS[form or _format_of(text)](text)
+
+
+def _format_of(text: str) -> str:
+    if is_json(text):
+        return "json"
+    return "html" if _HTML.match(text) else "markdown"
+
+
+def _identity(url: str) -> str:
+    """A fragment or a tracking parameter makes no new link. `www` does: it is another server."""
+    if not (address := parse_url(url)):
+        return url
+    page = address.canonical.lower() if address.host == "doi.org" else address.canonical
+    return f"www.{page}" if url.partition("//")[2][:4].lower() == "www." else page

@@ -1,0 +1,127 @@
+"""URLs and DOIs in running text."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote
+
+from linkify_it import LinkifyIt
+
+from sift.urls.address import MAX_URL_LENGTH
+
+_DOI = r"10\.\d{4,9}/"
+MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}", re.I)
+_START = re.compile(
+    rf"(?<![a-z0-9])https?://|(?<![a-z0-9@./-])(www\.|(dx\.)?doi\.org/)"
+    rf"|(?<![a-z0-9./$€£=-])(?P<doi>(doi\.?)?{_DOI})",
+    re.I,
+)
+# Chinese and Japanese put no space after their punctuation, nor English after a dash.
+_WORD = re.compile(
+    r'[^\s\x00-\x1f"`|\\“”„«»—…†‡¹²³⁰-⁹\u200b'
+    r"、。，．；：！？（）［］｛｝＜＞｜〈-】〔-〛\ue000-\uf8ff]*"
+)
+_FOOTNOTE = r"\[(\^[\w-]{1,40}|\d[\d,–-]{0,20})\]"
+_NEXT_LINK = re.compile(rf"[,;](?=https?://|doi:|{_DOI})|\]\(|{_FOOTNOTE}", re.I)
+_AFTER_A_QUERY = re.compile(rf"[,;]https?://.*|({_FOOTNOTE}){{1,20}}\W?$", re.I)
+_EMPHASIS = re.compile(r"(?<!\w)_(?=\S)[^_\n]*$|_$")
+_OLD_DOI = re.compile(rf"(https?://)?(dx\.)?doi\.org/(?={_DOI}[^<>]*<\d)", re.I)
+_HOST = re.compile(r"https?://[^/]*", re.I)
+_FILE_NAME = r"https?://[^\s()/]+/[^\s()]*(?: [^\s()/:]{1,60}){1,12}\.(?:pdf|docx?|xlsx?|pptx?)"
+_SPACED = re.compile(rf"(?<=\]\(){_FILE_NAME}(?=\))|\A{_FILE_NAME}\Z", re.I)
+_SENTENCE_GOES_ON = re.compile(r"(?<=[a-zA-Z0-9])[\u3041-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_WHOLE_DOI = re.compile(rf"(?:doi:\s*)?({_DOI}\S+)", re.I)
+_WEB = re.compile(r"https?://.|//[^/]|www\.[^/]+\.", re.I)
+_PUNCTUATED = re.compile(r"^(?!.*/wiki/).*\.$|[,;]$|[,;|]https?://", re.I)  # but /wiki/Apple_Inc.
+_TITLED = re.compile(r"/wiki/|/item/")
+_CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+
+
+class Mention(NamedTuple):
+    url: str
+    line: int
+
+
+def as_link(destination: str) -> str | None:
+    """The web address that a link names. A relative link, an anchor or `mailto:` names none."""
+    destination = destination.strip()
+    if doi := _WHOLE_DOI.fullmatch(destination):
+        return "https://doi.org/" + quote(doi[1], safe="/():;%+", errors="replace")
+    if not _WEB.match(destination):
+        return None
+    is_whole = destination[:4].lower() == "http"
+    return destination if is_whole else "https://" + destination.removeprefix("//")
+
+
+def is_punctuated(destination: str) -> bool:
+    """Whether what should be one address is really the end of a sentence, or a list."""
+    return bool(_PUNCTUATED.search(destination))
+
+
+def with_spaces_encoded(text: str) -> str:
+    """A link to a document is often written with the spaces of the file's name."""
+    return _SPACED.sub(lambda link: link[0].replace(" ", "%20"), text)
+
+
+def in_prose(text: str, line: int = 1) -> Iterator[Mention]:
+    position = counted = word_end = 0
+    while start := _START.search(text, position):
+        old_doi = _OLD_DOI.match(text, start.start(), start.start() + 100)
+        begin, is_doi = old_doi.end() if old_doi else start.start(), old_doi or start["doi"]
+        if begin >= word_end:  # looked for once, however many links the word holds
+            word_end = _WORD.match(text, begin).end()  # type: ignore[union-attr]
+        word = text[begin : min(word_end, begin + MAX_URL_LENGTH + 1)]
+        written = _doi(word) if is_doi else _url(word)
+        position = begin + len(written) if 0 < len(written) <= MAX_URL_LENGTH else word_end
+        # An address can end in an underscore too, so only one that closes emphasis is dropped.
+        if written.endswith("_") and _EMPHASIS.search(text, max(0, begin - 300), begin):
+            written = written.rstrip("_")
+        if url := as_link(written.lstrip("doiDOI.") if is_doi else _with_scheme(written)):
+            line, counted = line + text.count("\n", counted, begin), begin
+            yield Mention(url, line)
+
+
+def in_text(text: str) -> Iterator[Mention]:
+    """TeX, and text that was once Markdown, put a backslash before some of an address's marks."""
+    return in_prose(re.sub(r"\\([_%&#])", r"\1", with_spaces_encoded(text)))
+
+
+@functools.cache
+def _linkify() -> LinkifyIt:
+    return LinkifyIt()
+
+
+def _with_scheme(url: str) -> str:
+    return url if not url or url[:4].lower() == "http" else f"https://{url}"
+
+
+def _url(word: str) -> str:
+    word = _cut(word)
+    whole = _with_scheme(word)
+    # Browsers take an underscore in a host's name, and linkify does not.
+    found = _linkify().match_at_start(_HOST.sub(lambda host: host[0].replace("_", "x"), whole, 1))
+    return _trimmed(whole[len(whole) - len(word) : found.last_index]) if found else ""
+
+
+def _doi(word: str) -> str:
+    """It ends at the first bracket that it did not open. Older ones hold `<` and `>`."""
+    word, depth = _cut(word), dict.fromkeys(_CLOSERS.values(), 0)
+    for mark in re.finditer(r"[][(){}<>]", word):
+        depth[_CLOSERS.get(mark[0], mark[0])] += -1 if mark[0] in _CLOSERS else 1
+        if min(depth.values()) < 0:
+            return _trimmed(word[: mark.start()])
+    return _trimmed(word)
+
+
+def _cut(word: str) -> str:
+    """A query may hold another URL or any script, and an encyclopedia's titles mix scripts."""
+    place = word.partition("?")[0]
+    end = _NEXT_LINK.search(place) or (
+        not _TITLED.search(place) and _SENTENCE_GOES_ON.search(place)
+    )
+    return word[: end.start()] if end else _AFTER_A_QUERY.sub("", word)
+
+
+def _trimmed(link: str) -> str:
+    return link.rstrip(".,;:!?*~'’([{<")

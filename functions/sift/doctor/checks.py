@@ -1,0 +1,141 @@
+"""What one of the doctor's checks says, and the checks on the pipeline's own parts."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from sift.engines.provider_engine import ProviderEngine
+from sift.errors import Fault, SiftError
+from sift.judges.llm.prompt import CutOff
+from sift.judges.presets.index import Presets
+from sift.manage.stack import operator_client
+from sift.models.keys import LLM_KEY, SAFETY_KEY, Keys
+from sift.models.requests import SearchRequest
+from sift.models.results import read_result
+from sift.observations.sinks import LOG_NAME
+from sift.pipeline.pipeline import Pipeline
+from sift.settings import Settings
+from sift.transport.deadline import Deadline
+from sift.wiring import build_store
+
+PATIENCE_SECONDS = 20
+# The cascade never settles a sponsored page, so this one reaches the LLM wherever there is one.
+PROBE = {
+    "url": "https://blog.crm-vendor.example/sponsored/why-you-need-a-crm",
+    "title": "Why every small business needs a CRM",
+    "description": "Five signs that you have outgrown spreadsheets. Start your free trial today.",
+}
+_GOOGLE_TEST_PAGE = "http://testsafebrowsing.appspot.com/s/malware.html"
+_JUDGE_MENDS = {
+    "bedrock": "The model must be an inference profile's id, and you need bedrock:InvokeModel."
+    " Claude also needs Anthropic's use-case form and a subscription; see docs/deployment.md.",
+    "openai": "Check SIFT_LLM_BASE_URL (most end in /v1), SIFT_LLM_MODEL and SIFT_LLM_API_KEY. For"
+    " a slow server raise SIFT_LLM_TIMEOUT_SECONDS; for one with no JSON schema, SIFT_LLM_OUTPUT.",
+}
+_MORE_TOKENS = (
+    "A model that thinks first can use up the limit. Set SIFT_LLM_MAX_TOKENS higher, such as 2000,"
+    " or turn thinking off with SIFT_LLM_EXTRA."
+)
+_NO_FORCED_TOOL = "This model cannot be made to call a tool. Set SIFT_LLM_OUTPUT=prompt."
+
+
+class Diagnosis(NamedTuple):
+    status: Literal["ok", "warn", "fail", "skip"]
+    detail: str
+    mend: str = ""
+
+
+def attempt(check: Callable[[], Diagnosis], mend: str) -> Diagnosis:
+    try:
+        return check()
+    except Fault as fault:
+        return Diagnosis("fail", fault.explain(), mend)
+    except SiftError as error:
+        return Diagnosis("fail", str(error), mend)
+
+
+def check_keys(keys: Keys, engines: Sequence[ProviderEngine]) -> Diagnosis:
+    if keys.problem:
+        return Diagnosis(
+            "fail", keys.problem, "Put the keys in the secret; see docs/deployment.md."
+        )
+    for about in (engine.about for engine in engines):
+        if about.needs_key and not keys[about.key_name or ""]:
+            mend = keys.how_to_set.format(name=about.key_name)
+            return Diagnosis("fail", f"There is no {about.title} key.", mend)
+    held = ", ".join(name for name, key in keys.values.items() if key)
+    return Diagnosis("ok", f"Keys found: {held}." if held else "No key is set, and none is needed.")
+
+
+def check_engine(engine: ProviderEngine, url: str, keys: Keys) -> Diagnosis:
+    keyless = engine.about.key_name and not keys[engine.about.key_name]
+    if keyless and engine.about.needs_key:
+        return Diagnosis("skip", "There is no key to try.")
+    request = SearchRequest.parse({"query": "wikipedia", "max_results": 1})
+    listing = engine.search(request, keys, Deadline.after(PATIENCE_SECONDS))
+    how = f"at {urlsplit(url).hostname}{', with no key,' if keyless else ''}"
+    return Diagnosis("ok", f"A search {how} returned {len(listing.results)} results.")
+
+
+def check_safety(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+    if not keys[SAFETY_KEY]:
+        return Diagnosis("warn", "Results are not checked.", "Set SAFE_BROWSING_API_KEY.")
+    deadline = Deadline.after(PATIENCE_SECONDS)
+    report = pipeline.safety.start([_GOOGLE_TEST_PAGE], keys, deadline)()
+    if report.check != "ok":
+        raise Fault(report.problem)
+    if not report.flags:
+        return Diagnosis(
+            "warn", "Google's test page was not flagged.", "Check SIFT_SAFE_BROWSING_URL."
+        )
+    return Diagnosis("ok", "Google's malware test page is flagged.")
+
+
+def check_judge(pipeline: Pipeline, keys: Keys) -> Diagnosis:
+    probe, judges = read_result(PROBE), pipeline.judges
+    verdicts = []
+    if judges.embedded:
+        verdicts.append(
+            f"{judges.embedded.model.name} says {judges.embedded.decide(probe).verdict.tier}"
+        )
+    if llm := judges.llm:
+        answers = llm.ask({"probe": probe}, keys[LLM_KEY], Deadline.after(llm.timeout))
+        if fault := answers.faults.get("probe"):
+            return Diagnosis("fail", fault.explain(), _judge_mend(fault, llm.backend.provider))
+        verdicts.append(f"{llm.backend.model} says {answers.verdicts['probe'].tier}")
+    return Diagnosis("ok", f"Of a vendor's blog post, {' and '.join(verdicts)}.")
+
+
+def _judge_mend(fault: Fault, provider: str) -> str:
+    if isinstance(fault, CutOff):
+        return _MORE_TOKENS
+    refuses_tool = re.search(r"tool_?choice", fault.detail, re.I)
+    return _NO_FORCED_TOOL if refuses_tool else _JUDGE_MENDS[provider]
+
+
+def check_stores(settings: Settings) -> Diagnosis:
+    store = build_store(settings)
+    store.write_verdicts({"doctor": "{}"}, expires_at=0)  # expired, so it is never served
+    store.read_verdicts(["doctor"])
+    stored = store.read_presets()
+    if settings.table and stored.shipped is None:
+        return Diagnosis("warn", "The table holds no shipped presets.", "Run `cdk deploy` again.")
+    count = len(Presets(*stored).entries)
+    return Diagnosis("ok", f"{settings.table or settings.folder} works; {count:,} preset entries.")
+
+
+def check_observations(settings: Settings) -> Diagnosis:
+    if settings.observations == "off":
+        return Diagnosis("skip", "SIFT_OBSERVATIONS is off.")
+    if settings.stream:
+        firehose = operator_client("firehose")
+        stream = firehose.call("describe_delivery_stream", DeliveryStreamName=settings.stream)
+        if (status := stream["DeliveryStreamDescription"]["DeliveryStreamStatus"]) != "ACTIVE":
+            raise Fault(f"The stream is {status}.")
+        return Diagnosis("ok", f"The stream is active, in mode {settings.observations}.")
+    log = settings.folder / LOG_NAME
+    if log.is_dir() or not os.access(log if log.exists() else log.parent, os.W_OK):
+        raise Fault(f"{log} cannot be written.")
+    return Diagnosis("ok", f"{log}, in mode {settings.observations}.")

@@ -1,0 +1,1 @@
+"""What an operator does to a set-up: overrides, keys, reports and explanations."""

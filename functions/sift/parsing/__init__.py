@@ -1,1 +1,0 @@
-"""Reading strangers' URLs, text and JSON."""

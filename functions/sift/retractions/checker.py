@@ -1,0 +1,61 @@
+"""Finding the notices on a request's papers."""
+
+from collections.abc import Sequence
+
+from sift.errors import Fault
+from sift.models.items import Item
+from sift.models.retractions import Notice, RetractionCheck
+from sift.retractions import titles
+from sift.retractions.identifiers import identifiers
+from sift.retractions.source import IndexSource
+from sift.transport.deadline import Deadline
+
+
+class RetractionChecker:
+    def __init__(self, source: IndexSource) -> None:
+        self._source = source
+
+    def check(self, items: Sequence[Item], deadline: Deadline) -> RetractionCheck | None:
+        """Sets the notice of each judged item. None means that no item is scholarly."""
+        known_as = ((item, _identifiers(item)) for item in items)
+        papers = [(item, names) for item, names in known_as if names or _is_scholarly(item)]
+        if not papers:
+            return None
+        status: RetractionCheck
+        try:
+            index = self._source.current(deadline)
+            status = "ok" if index else "disabled"
+        except Fault:
+            index, status = None, "failed"
+        for item, names in papers:
+            listed = [index.notice(name) for name in names] if index else []
+            item.notice = _gravest([*listed, *_in_titles(item)])
+        return status
+
+
+def _identifiers(item: Item) -> list[str]:
+    """A doi.org link names its paper even when the page that it leads to does not."""
+    given = [] if item.subject is item.result else identifiers(item.result)
+    return identifiers(item.subject) + given
+
+
+def _is_scholarly(item: Item) -> bool:
+    return item.verdict.tier == "peer_reviewed" or any(
+        map(titles.names_a_retracted_paper, _titles(item))
+    )
+
+
+def _titles(item: Item) -> set[str]:
+    content = item.subject.content
+    cited_as = content.evidence.citation_title if content else None
+    return {item.result.title, item.subject.title, cited_as or ""}
+
+
+def _in_titles(item: Item) -> list[Notice | None]:
+    return [] if titles.is_news(item.subject.address) else [*map(titles.notice_in, _titles(item))]
+
+
+def _gravest(notices: list[Notice | None]) -> Notice | None:
+    if "retracted" in notices:
+        return "retracted"
+    return "concern" if "concern" in notices else None

@@ -1,0 +1,102 @@
+"""Checking URLs in parallel, and remembering the answers for as long as allowed."""
+
+import functools
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from sift.errors import Fault
+from sift.models.keys import SAFETY_KEY, Keys
+from sift.models.safety import SafetyCheck, SafetyFlag, Threat
+from sift.safety.expressions import lookup_urls
+from sift.safety.provider import Lookup, SafetyProvider, flag
+from sift.transport.deadline import Deadline, Task, Workers, retry_once
+from sift.urls.address import parse_url
+
+MAX_HIT_SECONDS = 30 * 60  # Google's terms forbid blocking on an older hit
+MAX_CLEAN_SECONDS = 24 * 3600
+MAX_REMEMBERED = 10_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class SafetyReport:
+    flags: dict[str, SafetyFlag]  # by the URL as it was given
+    check: SafetyCheck
+    problem: str = ""
+
+
+class SafetyChecker:
+    def __init__(self, provider: SafetyProvider) -> None:
+        self._provider = provider
+        self._workers = Workers(256)
+        self._lock = threading.Lock()
+        self._remembered: dict[str, tuple[Threat | None, float]] = {}
+
+    def start(
+        self, given: Iterable[str], keys: Keys, deadline: Deadline
+    ) -> Callable[[], SafetyReport]:
+        """Sends the calls, and returns the function that waits for them."""
+        if not keys[SAFETY_KEY]:
+            check: SafetyCheck = "failed" if keys.problem else "disabled"
+            return lambda: SafetyReport({}, check, keys.problem)
+        urls = {url: lookup_urls(url) for url in given if parse_url(url)}
+        asked_at = time.time()
+        wanted = dict.fromkeys(url for spellings in urls.values() for url in spellings)
+        known = self._recall(wanted, asked_at)
+        unknown = [url for url in wanted if url not in known]
+        tasks = []
+        for batch in self._provider.batches(unknown):
+            call = functools.partial(self._provider.lookup, batch, keys[SAFETY_KEY], deadline)
+            tasks.append(
+                self._workers.start(functools.partial(retry_once, call, deadline), deadline)
+            )
+        return lambda: self._finish(urls, known, tasks, asked_at)
+
+    def _finish(
+        self,
+        urls: dict[str, list[str]],
+        threats: dict[str, Threat | None],
+        tasks: list[Task[dict[str, Lookup]]],
+        asked_at: float,
+    ) -> SafetyReport:
+        problem = "a hit matched none of the URLs sent"
+        for task in tasks:
+            try:
+                answers = task.result()
+            except Fault as fault:
+                problem = fault.explain()
+                continue
+            self._remember(answers, asked_at)
+            threats |= {url: answer.threat for url, answer in answers.items()}
+        source = self._provider.source
+        flags = {
+            given: flag(threat, source)
+            for given, spellings in urls.items()
+            for url in spellings
+            if (threat := threats.get(url))
+        }
+        if all(url in threats for spellings in urls.values() for url in spellings):
+            return SafetyReport(flags, "ok")
+        log.warning("The safety check failed: %s", problem)
+        return SafetyReport(flags, "failed", problem)
+
+    def _recall(self, urls: Iterable[str], now: float) -> dict[str, Threat | None]:
+        known: dict[str, Threat | None] = {}
+        for url in urls:
+            threat, expires = self._remembered.get(url, (None, 0))
+            if expires > now:
+                known[url] = threat
+        return known
+
+    def _remember(self, answers: dict[str, Lookup], asked_at: float) -> None:
+        with self._lock:
+            for url, (threat, seconds) in answers.items():
+                longest = MAX_HIT_SECONDS if threat else MAX_CLEAN_SECONDS
+                self._remembered.pop(url, None)
+                self._remembered[url] = (threat, asked_at + min(seconds, longest))
+            while len(self._remembered) > MAX_REMEMBERED:
+                del self._remembered[next(iter(self._remembered))]

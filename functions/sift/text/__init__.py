@@ -1,0 +1,1 @@
+"""Cleaning, cutting and matching text that strangers wrote."""

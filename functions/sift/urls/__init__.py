@@ -1,0 +1,1 @@
+"""What a URL says, and where it really leads, as far as can be told with no network."""
