@@ -22,7 +22,9 @@ def test_the_readme_shows_what_the_demo_prints(cli, env, monkeypatch):
 
 
 def test_every_variable_is_documented():
-    documented = re.findall(r"`([A-Z_]+)`", (ROOT / "docs" / "configuration.md").read_text("utf-8"))
+    documented = re.findall(
+        r"`([A-Z_]+)`", (ROOT / "docs/reference/configuration.md").read_text("utf-8")
+    )
     assert set(VARIABLE_NAMES) <= set(documented)
 
 

@@ -11,7 +11,7 @@ import pytest
 from sift import errors
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 CODE_BLOCK = re.compile(r"^ *```.*?^ *```", re.M | re.S)
 
 
@@ -80,6 +80,6 @@ def codes_that_the_gateway_sends():
 
 
 def test_the_api_page_lists_every_error_code_and_no_other():
-    section = prose(ROOT / "docs" / "api.md").split("\n## Errors\n")[1].split("\n## ")[0]
+    section = prose(ROOT / "docs/reference/api.md").split("\n## Errors\n")[1].split("\n## ")[0]
     listed = set(re.findall(r"^\| \w+ \| `(\w+)` \|", section, re.M)) - {"code"}
     assert listed == {*codes_that_sift_raises(), *codes_that_the_gateway_sends()}

@@ -1,4 +1,4 @@
-"""The examples in docs/python.md, with the real agent frameworks and scripted models."""
+"""The examples in docs/start/python.md, with the real agent frameworks and scripted models."""
 
 import json
 import re
@@ -9,7 +9,7 @@ import sift
 from tests.fakes import brave
 from tests.support import ROOT, serving
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/start/python.md").read_text(), re.S)
 PAPER = "https://arxiv.org/abs/1706.03762"
 CALLS = {
     "search": {"query": "air purifiers", "max_results": 3},

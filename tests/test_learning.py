@@ -31,7 +31,7 @@ def test_the_hard_cases_are_frozen_and_never_fitted_on():
 
 def test_the_hard_cases_score_within_two_points_of_the_docs(cli):
     measures = cli("eval", HARD_CASES, "--json").json["measures"]
-    page = (ROOT / "docs" / "quality.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/quality.md").read_text("utf-8")
     for name, row in [
         ("answered", "Answered"),
         ("right", "Right"),

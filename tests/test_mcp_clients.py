@@ -255,5 +255,5 @@ def test_input_schemas_hold_only_what_gemini_takes():
 
 
 def test_the_definitions_stay_short():
-    """docs/mcp.md gives their cost, and needs new figures if this bound moves."""
+    """docs/start/mcp.md gives their cost, and needs new figures if this bound moves."""
     assert len(json.dumps([*tools().values()], separators=(",", ":"))) < 8_600

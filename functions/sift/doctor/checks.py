@@ -30,7 +30,8 @@ PROBE = {
 _GOOGLE_TEST_PAGE = "http://testsafebrowsing.appspot.com/s/malware.html"
 _JUDGE_MENDS = {
     "bedrock": "The model must be an inference profile's id, and you need bedrock:InvokeModel."
-    " Claude also needs Anthropic's use-case form and a subscription; see docs/deployment.md.",
+    " Claude also needs Anthropic's use-case form and a subscription;"
+    " see docs/guides/deployment.md.",
     "openai": "Check SIFT_LLM_BASE_URL (most end in /v1), SIFT_LLM_MODEL and SIFT_LLM_API_KEY. For"
     " a slow server raise SIFT_LLM_TIMEOUT_SECONDS; for one with no JSON schema, SIFT_LLM_OUTPUT.",
 }
@@ -59,7 +60,7 @@ def attempt(check: Callable[[], Diagnosis], mend: str) -> Diagnosis:
 def check_keys(keys: Keys, engines: Sequence[ProviderEngine]) -> Diagnosis:
     if keys.problem:
         return Diagnosis(
-            "fail", keys.problem, "Put the keys in the secret; see docs/deployment.md."
+            "fail", keys.problem, "Put the keys in the secret; see docs/guides/deployment.md."
         )
     for about in (engine.about for engine in engines):
         if about.needs_key and not keys[about.key_name or ""]:

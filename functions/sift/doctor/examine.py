@@ -40,7 +40,10 @@ def examine(
     try:
         settings, pipeline = load_settings(variables), build_pipeline(variables)
     except ConfigError as error:
-        yield "settings", Diagnosis("fail", str(error), "Correct it; see docs/configuration.md.")
+        yield (
+            "settings",
+            Diagnosis("fail", str(error), "Correct it; see docs/reference/configuration.md."),
+        )
         return
     yield "settings", Diagnosis("ok", f"The judge is {settings.judge_name}.")
     keys = pipeline.keys.read(Deadline.after(checks.PATIENCE_SECONDS))

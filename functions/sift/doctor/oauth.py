@@ -17,7 +17,9 @@ _POOL_MEND = "Check in the Cognito console that this user pool still exists."
 _OUTAGE_MEND = "Check that the issuer is up and that this machine can reach it, then try again."
 _KEYS_MEND = "The issuer must publish an RS256 or ES256 key at an https jwks_uri."
 _PKCE_MEND = "Turn PKCE on at the issuer, or use another issuer."
-_COGNITO_PKCE_MEND = "Cognito has no setting for this. Use another issuer; see docs/oauth.md."
+_COGNITO_PKCE_MEND = (
+    "Cognito has no setting for this. Use another issuer; see docs/guides/deployment.md."
+)
 _HOST_MEND = (
     "With a domain of your own, point its DNS record at the stack's DomainTarget output."
     " Otherwise run `cdk deploy` again."
@@ -51,7 +53,9 @@ def _check_issuer(issuer: str) -> Diagnosis:
     public = _lists(document, "token_endpoint_auth_methods_supported", "none")
     if not ((by_url and public) or document.get("registration_endpoint")):
         detail = f"{issuer} works, but does not offer MCP clients a way to register themselves."
-        return Diagnosis("warn", detail, "Give people a client id to type; see docs/oauth.md.")
+        return Diagnosis(
+            "warn", detail, "Give people a client id to type; see docs/guides/deployment.md."
+        )
     return Diagnosis("ok", f"{issuer} has signing keys and PKCE, and clients can register.")
 
 

@@ -43,7 +43,7 @@ def find_sign_in(stack_name: str) -> SignInOutputs:
     if not found.issuer:
         raise ConfigError(
             f"{stack_name} takes keys only. To let people sign in, deploy it with the context"
-            " setting oauth; see docs/oauth.md."
+            " setting oauth; see docs/guides/deployment.md."
         )
     return found
 
