@@ -151,5 +151,12 @@ def test_every_help_page_fits(narrow):
         assert "Usage" in narrow(*path, "--help")
 
 
+def test_help_shows_no_value_beside_a_flag_and_cuts_no_summary_short(narrow):
+    for path in commands(typer.main.get_command(app)):
+        shown = narrow(*path, "--help")
+        assert "<bool>" not in shown
+        assert "..." not in shown.partition("Commands:")[2]
+
+
 def test_a_pipe_with_no_width_gets_each_message_on_one_line(cli):
     assert cli("report", "--query", "absent").err.count("\n") == 1

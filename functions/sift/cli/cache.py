@@ -5,7 +5,7 @@ import typer
 from sift.cli.output import AsJson, Stack, print_json, say
 from sift.settings import environment, load_settings
 
-app = typer.Typer(no_args_is_help=True, help="The LLM's verdicts, kept to save calls.")
+app = typer.Typer(no_args_is_help=True, help="Manage the cache of the LLM's verdicts.")
 
 
 @app.command()

@@ -19,14 +19,14 @@ _OWN_FILES = {"SIFT_EMBEDDED_MODEL": "embedded model", "SIFT_LLM_PROMPT": "promp
 def explain(
     url: Annotated[str, Argument(help="The result's address.")],
     title: Annotated[str, Option(help="Its title, which the judges weigh too.")] = "",
-    description: Annotated[str, Option(help="Its snippet.")] = "",
+    description: Annotated[str, Option(help="The text that the search engine showed.")] = "",
     caller: Annotated[str, Option(help="Whose overrides apply.")] = "local",
     safety: Safety = None,
     read: Annotated[bool, Option("--read", help="Fetch the page and judge it on that.")] = False,
     stack: Stack = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what each stage concludes about one result, and why it gets its action."""
+    """Show, stage by stage, why one result gets its action."""
     from sift.manage.explain import explain as stages_of
     from sift.wiring import build_pipeline
 

@@ -11,9 +11,7 @@ from sift.errors import InputError
 if TYPE_CHECKING:
     from sift.manage.keys import Key, Keyring
 
-app = typer.Typer(
-    no_args_is_help=True, help="Who may call a deployed stack: with a key, or by signing in."
-)
+app = typer.Typer(no_args_is_help=True, help="Choose who may call a deployed stack.")
 
 Caller = Annotated[str, Argument(help="The caller's name, as it will stand in the log.")]
 StackName = Annotated[str, Option("--stack", help="The name of the deployed stack.")]
@@ -65,7 +63,7 @@ def enrol(
 
 @app.command()
 def waiting(stack: StackName = "Sift", as_json: AsJson = False) -> None:
-    """List the people who signed in lately, and were refused as not enrolled or as revoked."""
+    """List the people who signed in lately and were refused. They are not enrolled, or revoked."""
     from sift.manage.people import WAITING_DAYS, find_sign_in, waiting_people
 
     found = waiting_people(_keyring(stack), find_sign_in(stack))
@@ -81,7 +79,7 @@ def waiting(stack: StackName = "Sift", as_json: AsJson = False) -> None:
 
 @app.command("list")
 def list_keys(stack: StackName = "Sift", as_json: AsJson = False) -> None:
-    """List the callers that have a key, and the people who are enrolled."""
+    """List the callers with a key, and the enrolled people."""
     rows = [_described(key) for key in _keyring(stack).entries()]
     if as_json:
         print_json(rows)

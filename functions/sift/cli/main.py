@@ -28,7 +28,14 @@ from sift.cli.output import print_json, say
 from sift.errors import ConfigError, Fault, InputError, SiftError
 from sift.version import VERSION
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# The help is plain because Typer's Rich layout prints <bool> beside every flag, as if it took a
+# value. A list of commands shows the first sentence of each docstring, so keep that one short.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 app.command()(search.search)
 app.command()(search.classify)
 app.command()(search.read)
@@ -48,7 +55,9 @@ app.add_typer(keys.app, name="keys")
 
 
 @app.callback(invoke_without_command=True)
-def _options(version: Annotated[bool, typer.Option("--version", help="Show it.")] = False) -> None:
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
     """Web search for AI agents that says what kind of source each result is, and why."""
     if version:
         say(f"sift {VERSION}")

@@ -16,7 +16,7 @@ from sift.settings import environment, load_settings
 from sift.stores.files import write_atomically
 from sift.stores.overrides import OverrideStore
 
-app = typer.Typer(no_args_is_help=True, help="Your last word on a domain, a path or a tier.")
+app = typer.Typer(no_args_is_help=True, help="Block, trust or correct a domain, a path or a tier.")
 
 Subject = Annotated[str, Argument(help="example.com, example.com/docs or tier:affiliate.")]
 Action = Annotated[str | None, Option(help="keep, tag, block or hide.")]

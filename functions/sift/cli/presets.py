@@ -18,7 +18,9 @@ from sift.publishers.records import is_vouched_for
 from sift.settings import environment, load_settings
 from sift.stores.store import Store
 
-app = typer.Typer(no_args_is_help=True, help="Verdicts known in advance, which save judge calls.")
+app = typer.Typer(
+    no_args_is_help=True, help="Edit the verdicts that are stored for well-known sites."
+)
 
 Pattern = Annotated[str, Argument(help="A domain, or a domain and a path: example.com/docs.")]
 _DELAY = "Running servers notice within a minute."
@@ -77,7 +79,7 @@ def promote(
     yes: Annotated[bool, Option("--yes", "-y", help="Add them without asking.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the domains that the LLM always judges alike, and add them as presets if you agree."""
+    """Make presets of the domains that the LLM always judges alike. It asks you first."""
     store = _store(stack)
     (answer,) = ask([saved_queries()["preset_candidates"]], stack, log, days)
     ready = candidates(answer, Presets(*store.read_presets()))

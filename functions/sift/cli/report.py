@@ -23,11 +23,13 @@ def report(
     stack: Stack = None,
     log: Log = None,
     days: Days = 30,
-    query: Annotated[list[str] | None, Option(help="Run only this saved query.")] = None,
+    query: Annotated[
+        list[str] | None, Option(help="Run only this report, such as cost or tier_mix.")
+    ] = None,
     html: Annotated[Path | None, Option(help="Write one page, with charts, to this file.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Ask the observation log how sift is doing."""
+    """Report on use, cost and sources, from the log of searches."""
     saved = saved_queries()
     if set(query or []) - saved.keys():
         raise InputError(f"--query must be one of {', '.join(saved)}.")

@@ -9,7 +9,7 @@ from typer import Option
 from sift.cli.output import AsJson, Stack, print_json, say
 from sift.errors import ConfigError
 
-app = typer.Typer(no_args_is_help=True, help="The index of retracted papers.")
+app = typer.Typer(no_args_is_help=True, help="Manage the index of retracted papers.")
 
 
 @app.command()
@@ -17,11 +17,13 @@ def update(
     file: Annotated[
         Path | None, Option(help="A copy of the Retraction Watch CSV, in place of any download.")
     ] = None,
-    force: Annotated[bool, Option("--force", help="Accept a list that has shrunk.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Accept a list much shorter than the last.")
+    ] = False,
     stack: Stack = None,
     as_json: AsJson = False,
 ) -> None:
-    """Build the index from the Retraction Watch list, a download of about 67 MB."""
+    """Build the index from the Retraction Watch list. The download is about 67 MB."""
     from sift.retractions.update import update_from_file, update_from_network
     from sift.settings import environment, load_settings
     from sift.wiring import build_index_store

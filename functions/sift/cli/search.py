@@ -31,7 +31,9 @@ _DOMAINS_HELP = "Domains, separated by commas. May be repeated."
 
 def search(
     query: Annotated[list[str], Argument(help="What to search for.")],
-    max_results: Annotated[str | None, Option(metavar="N", help="1 to 20; 10 by default.")] = None,
+    max_results: Annotated[
+        str | None, Option(metavar="N", help="How many results, from 1 to 20. The default is 10.")
+    ] = None,
     country: Annotated[str | None, Option(help="An ISO code, such as DE.")] = None,
     search_lang: Annotated[str | None, Option(help="An ISO code, such as ja.")] = None,
     verbosity: Verbosity = None,
@@ -78,7 +80,7 @@ def classify(
             " - is stdin."
         ),
     ],
-    query: Annotated[str | None, Option(help="The query behind the results.")] = None,
+    query: Annotated[str | None, Option(help="Choose the passages of text by this query.")] = None,
     read: Read = None,
     max_characters: MaxCharacters = None,
     verbosity: Verbosity = None,
@@ -102,7 +104,9 @@ def read(
     urls: Annotated[list[str], Argument(help="Up to ten web pages or PDFs.")],
     query: Annotated[str | None, Option(help="Give only the passages that match this.")] = None,
     max_characters: MaxCharacters = None,
-    offset: Annotated[str | None, Option(metavar="N", help="Go on from this character.")] = None,
+    offset: Annotated[
+        str | None, Option(metavar="N", help="Start the text at this character.")
+    ] = None,
     verbosity: Verbosity = None,
     safety: Safety = None,
     as_json: AsJson = False,

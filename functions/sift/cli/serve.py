@@ -17,7 +17,9 @@ _MAKE_A_KEY = "Make one with: export SIFT_API_KEY=$(openssl rand -hex 32)"
 
 
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, help="0 picks one.")] = 8000,
+    port: Annotated[
+        int, Option(min=0, max=65535, help="The port to listen on. 0 picks a free one.")
+    ] = 8000,
     host: Annotated[
         str | None,
         Option(help="The IP address to listen on. Any but 127.0.0.1 needs --key or SIFT_API_KEY."),
@@ -27,7 +29,7 @@ def serve(
         Option(help="The key that callers must send. With --host, the default is SIFT_API_KEY."),
     ] = None,
 ) -> None:
-    """Serve the HTTP API and MCP: on 127.0.0.1 with no key, or on --host with one."""
+    """Serve the HTTP API and MCP. By default it listens on 127.0.0.1, and asks for no key."""
     address = _DEFAULT_HOST if host is None else _address(host)
     key_name = "SIFT_API_KEY" if key is None else "--key"
     # People export this variable to call a stack, so alone it must not lock a plain `sift serve`.

@@ -52,8 +52,10 @@ _MEASURES = {
 
 def score(
     files: Files,
-    judge: Annotated[JudgeName | None, Option(help="Instead of SIFT_JUDGE.")] = None,
-    presets: Annotated[bool, Option(help="Whether presets go first.")] = True,
+    judge: Annotated[
+        JudgeName | None, Option(help="The judge to score, instead of SIFT_JUDGE.")
+    ] = None,
+    presets: Annotated[bool, Option(help="Let presets decide the well-known sites.")] = True,
     changes: Annotated[
         bool, Option("--changes", help="List every verdict that differs, not the worst 15.")
     ] = False,
