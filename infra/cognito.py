@@ -26,7 +26,7 @@ CALLBACKS = [
 
 
 class Cognito(Construct):
-    """Open client registration stays off: anyone could register a callback and collect tokens."""
+    """The user pool. Clients cannot register, or anyone could add a callback and take tokens."""
 
     def __init__(self, scope: Construct, name: str, mcp_url: str, callbacks: list[str]) -> None:
         super().__init__(scope, name)
@@ -76,7 +76,7 @@ class Cognito(Construct):
         return pool
 
     def _client(self, scope: cognito.OAuthScope, callbacks: list[str]) -> cognito.UserPoolClient:
-        """CDK's defaults would add the implicit grant, and a scope that can edit the account."""
+        """The app client. CDK's defaults would add the implicit grant and an account-edit scope."""
         return self.pool.add_client(
             "Client",
             generate_secret=False,
@@ -91,7 +91,7 @@ class Cognito(Construct):
         )
 
     def _add_login_page(self) -> None:
-        # The prefix must be unique in the region, and may not hold "aws". The stack's UUID is both.
+        # The stack's UUID makes a prefix that is unique in the region and never contains "aws".
         prefix = f"sift-{Fn.select(2, Fn.split('/', Aws.STACK_ID))}"
         self.pool.add_domain(
             "Login",

@@ -70,7 +70,7 @@ class Config(AccessConfig):
         return self
 
     def variables(self) -> dict[str, str]:
-        """The function's. Each is declared, if only as empty, because SAM overrides no other."""
+        """The function's variables. Unset ones are empty, as SAM overrides only declared ones."""
         chosen = {
             "SIFT_ENGINES": ",".join(self.engines),
             "SIFT_SEARXNG_URL": self.searxng_url,

@@ -176,7 +176,7 @@ def _allow(actions: list[str], *resources: str) -> iam.PolicyStatement:
 
 
 def _allow_index(actions: list[str], bucket: s3.Bucket) -> list[iam.PolicyStatement]:
-    """The one object, and nothing of the log that shares its bucket."""
+    """Grants on the retraction index alone, not on the observation log in the same bucket."""
     listing = _allow(["s3:ListBucket"], bucket.bucket_arn)
     listing.add_condition("StringEquals", {"s3:prefix": INDEX_NAME})
     return [_allow(actions, bucket.arn_for_objects(INDEX_NAME)), listing]

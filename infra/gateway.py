@@ -46,7 +46,7 @@ _DENIED = (
     "You are signed in, but not allowed in. Ask whoever runs this sift to enrol you. A token also"
     " needs sift's scope, and works only on /mcp."
 )
-# The 403 has no challenge. It answers every denial, and signing in again does not enrol anyone.
+# The 403 has no WWW-Authenticate, or a person who is not enrolled would sign in again in vain.
 _OAUTH_ERRORS = {
     "Unauthorized": (_TYPE.UNAUTHORIZED, "401", "unauthorized", _NEEDS_TOKEN),
     "Denied": (_TYPE.ACCESS_DENIED, "403", "forbidden", _DENIED),
@@ -164,13 +164,13 @@ class Gateway(Construct):
 
 
 def _origins(config: Config) -> list[str]:
-    """An entry such as * matches nothing in the function, and must not here either."""
+    """The allowed CORS origins, without entries such as `*`, which the function ignores too."""
     listed = split_list(config.environment.get("SIFT_ALLOWED_ORIGINS", ""))
     return [entry.rstrip("/") for entry in listed if re.fullmatch(r"null|[\w+.-]+://[^'*]+", entry)]
 
 
 def _cors_headers(origins: list[str]) -> dict[str, str]:
-    """The gateway's errors cannot consult a list, and echoing the Origin would admit any page."""
+    """CORS headers for gateway errors. They name the first origin: an echo would admit any."""
     if not origins:
         return {}
     return {

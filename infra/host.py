@@ -29,7 +29,7 @@ def own_domain(scope: Construct, api: apigateway.RestApi, name: str, certificate
 
 
 def cloudfront_domain(scope: Construct, api: apigateway.RestApi, stage: str) -> str:
-    # From the API's id alone. Its URL waits for the functions, which need this host's name.
+    # Not `api.url`, which depends on the functions. They need this host's name: a cycle.
     origin = origins.HttpOrigin(
         f"{api.rest_api_id}.execute-api.{Aws.REGION}.{Aws.URL_SUFFIX}",
         origin_path=f"/{stage}",

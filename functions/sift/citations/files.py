@@ -71,7 +71,7 @@ def _format_of(text: str) -> str:
 
 
 def _identity(url: str) -> str:
-    """A fragment or a tracking parameter makes no new link. `www` does: it is another server."""
+    """The key that finds repeats. It drops fragments and tracking, but not `www`, another host."""
     if not (address := parse_url(url)):
         return url
     page = address.canonical.lower() if address.host == "doi.org" else address.canonical

@@ -101,7 +101,7 @@ def in_markdown(text: str, line: int = 1) -> Iterator[Mention]:
 
 
 def _in_paragraph(text: str, line: int, env: dict[str, Any]) -> list[Mention]:
-    """Markdown's own links are turned into HTML, which the rest may hold too."""
+    """The paragraph's links. Markdown ones are rewritten as HTML, so one parser finds both."""
     if not (MAY_CITE.search(text) or ("[" in text and "references" in env)):
         return []
     spans: list[tuple[int, int, Token]] = []
@@ -114,13 +114,13 @@ def _in_paragraph(text: str, line: int, env: dict[str, Any]) -> list[Mention]:
         position = end
     html = _NOT_A_TAG.sub("&lt;", "".join([*parts, _ESCAPE.sub(r"\1", text[position:])]))
     for opening, closing in _ENDS.items():
-        if closing not in html.lower():  # it is only spoken of, and hides nothing
+        if closing not in html.lower():  # an unclosed `<script` is a mention in prose, not a tag
             html = re.sub(opening, " ", html, flags=re.I)
     return in_html(html, line, skipped=("script", "style"))
 
 
 def _as_html(written: str, token: Token) -> str:
-    """It keeps its line breaks, so that what follows stays on its line."""
+    """A Markdown link, image or code span as HTML. Line breaks stay, so line numbers hold."""
     if token.type != "link_open" or token.meta.get("label"):
         return " " + "\n" * written.count("\n")
     label, _, rest = written.rpartition("](")
@@ -154,7 +154,7 @@ def _inlines() -> MarkdownIt:
 
 
 def _noting_where(rule: Rule) -> Rule:
-    """markdown-it gives no position to anything inside a paragraph."""
+    """The rule, made to record where it matched: markdown-it keeps no inline positions."""
 
     def noted(state: StateInline, silent: bool) -> bool:
         start, count = state.pos, len(state.tokens)

@@ -60,7 +60,7 @@ def is_punctuated(destination: str) -> bool:
 
 
 def with_spaces_encoded(text: str) -> str:
-    """A link to a document is often written with the spaces of the file's name."""
+    """Encodes the spaces in a link such as `/Annual Report.pdf`, which would otherwise end it."""
     return _SPACED.sub(lambda link: link[0].replace(" ", "%20"), text)
 
 
@@ -83,7 +83,7 @@ def in_prose(text: str, line: int = 1) -> Iterator[Mention]:
 
 
 def in_text(text: str) -> Iterator[Mention]:
-    """TeX, and text that was once Markdown, put a backslash before some of an address's marks."""
+    """The links in plain text, after undoing the escapes of TeX and Markdown, such as `\\_`."""
     return in_prose(re.sub(r"\\([_%&#])", r"\1", with_spaces_encoded(text)))
 
 
@@ -105,7 +105,7 @@ def _url(word: str) -> str:
 
 
 def _doi(word: str) -> str:
-    """It ends at the first bracket that it did not open. Older ones hold `<` and `>`."""
+    """The DOI, up to the first bracket that it did not open. Older DOIs hold `<` and `>`."""
     word, depth = _cut(word), dict.fromkeys(_CLOSERS.values(), 0)
     for mark in re.finditer(r"[][(){}<>]", word):
         depth[_CLOSERS.get(mark[0], mark[0])] += -1 if mark[0] in _CLOSERS else 1
@@ -115,7 +115,7 @@ def _doi(word: str) -> str:
 
 
 def _cut(word: str) -> str:
-    """A query may hold another URL or any script, and an encyclopedia's titles mix scripts."""
+    """The word up to the next link, footnote or CJK text. Queries and /wiki/ titles keep theirs."""
     place = word.partition("?")[0]
     end = _NEXT_LINK.search(place) or (
         not _TITLED.search(place) and _SENTENCE_GOES_ON.search(place)

@@ -55,9 +55,9 @@ def _in_value(value: str, line: int, nesting: int = 0) -> Iterable[Mention]:
 
 
 def _delimiter(text: str) -> str:
-    """The one that most of the first rows hold, or in a tie the one that stands before links.
+    """The delimiter that most of the first rows hold. A tie goes to one that precedes links.
 
-    After that a comma loses, because it may be a decimal point.
+    A comma loses any tie that is left, because it may be a decimal point.
     """
     rows = [row for row in re.sub(r'"[^"]*"', "", text[:20_000]).split("\n") if row.strip()]
     counts = {mark: sum(mark in row for row in rows) for mark in "\t;,"}

@@ -35,7 +35,7 @@ def say(message: str, style: str = "", stderr: bool = False) -> None:
 
 
 def say_beside(label: Text, message: str, style: str = "", stderr: bool = False) -> None:
-    """In a pipe with no COLUMNS a message stays on one line, for grep and for logs."""
+    """Prints a labelled message. In a pipe with no COLUMNS it stays on one line, for grep."""
     out = console(stderr)
     text = Text(one_line(message, 10_000), style)
     print_lines(out, hang(label, text, out.width if _has_width(out) else sys.maxsize))

@@ -48,7 +48,7 @@ def report(
         source = f"Stack {stack}" if stack else "The local log"
         write_atomically(html, render_html(answers, source, first_day(days)).encode())
         say(f"Wrote {html}", stderr=as_json)
-    if not answers[0].columns:  # there is no log, which has been said
+    if not answers[0].columns:  # `ask` found no log, and told the user
         return
     if not any(answer.rows for answer in answers):
         say(

@@ -117,7 +117,7 @@ def _notes(item: Item, request: Request) -> Iterator[Text]:
 
 
 def _page_text(item: Item, request: Request) -> Text | None:
-    """An engine's excerpts come with every search, so they are shown only when asked for."""
+    """The text to show under a result. An engine's excerpts are shown only when asked for."""
     if not (item.text and (item.page or request.max_characters or request.verbosity == "full")):
         return None
     content = item.page and item.page.content

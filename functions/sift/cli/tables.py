@@ -56,7 +56,7 @@ def _side_by_side(cells: list[list[Text]], widths: list[int], right: list[bool])
 
 
 def _widths(headers: list[Text], columns: list[list[Text]], room: int) -> list[int] | None:
-    """Headings wrap before cells do, and the widest cells first. None if that is not enough."""
+    """Column widths, or None if none fit. Headings are wrapped first, then the widest cells."""
     least, unwrapped, most = [], [], []
     for header, cells in zip(headers, columns, strict=True):
         lines = {line for cell in cells for line in cell.plain.split("\n")}

@@ -23,7 +23,7 @@ def check_endpoint(
     secret: Keys | None = None,
     announce: Callable[[str], None] | None = None,
 ) -> Diagnosis:
-    """`secret` is what the function should be using, and `announce` is told of a long wait."""
+    """Tries the endpoint. `secret` holds the keys that it should use; `announce` reports a wait."""
     http = Http()
 
     def ask(method: str, route: str, **request: Any) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Checking a set-up part by part."""
+"""Running all of the doctor's checks in order."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ _SAFETY_MEND = (
 def examine(
     stack_name: str | None, url: str | None, announce: Callable[[str], None] | None = None
 ) -> Iterator[tuple[str, Diagnosis]]:
-    """A stack's parts are tried from here, with its settings; the endpoint tries them in place."""
+    """Each part's diagnosis. A stack's are tried from this machine, then through its endpoint."""
     stack = find_stack(stack_name) if stack_name else None
     variables = deployed_variables(stack) if stack else environment()
     for misspelt in check_variables(variables if stack else os.environ):

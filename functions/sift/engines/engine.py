@@ -68,7 +68,7 @@ def quota_spent(title: str) -> SiftError:
 
 
 def profile_hints(request: SearchRequest, title: str) -> list[str]:
-    """For an engine that cannot favour sites."""
+    """A hint that the academic or dev profile was ignored, for an engine that cannot boost."""
     favours = request.profile in ("academic", "dev")
     return [f"{title} cannot favour {request.profile} sources, so profile was not used."] * favours
 

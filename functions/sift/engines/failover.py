@@ -33,7 +33,7 @@ class _Member:
         return recent and self.failures >= FAILURES_BEFORE_REST
 
     def failed(self, error: SiftError | Timeout) -> SiftError:
-        if not isinstance(error, InputError):  # a refused query says nothing of the engine
+        if not isinstance(error, InputError):  # a bad query is not the engine's fault
             self.failures, self.last_failure = self.failures + 1, time.time()
         return error if isinstance(error, SiftError) else too_slow(self.engine.title)
 
@@ -56,7 +56,7 @@ class Failover:
                 search = functools.partial(member.engine.search, request, keys, deadline)
                 running[self._workers.start(search, deadline).future] = member
             wait(running, deadline.remaining / 2 if queue else None, FIRST_COMPLETED)
-            if deadline.cancelled:  # which is no engine's failure
+            if deadline.cancelled:  # the caller gave up, so no engine is marked as failing
                 raise too_slow(self.title)
             if listing := _collect(running, errors):
                 return self._explained(listing, errors)

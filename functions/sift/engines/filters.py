@@ -1,4 +1,4 @@
-"""Holding an engine's reply to the request. Engines treat domain lists and dates as advice."""
+"""Dropping results outside the requested domains and dates, which engines treat as advice."""
 
 import dataclasses
 from datetime import date

@@ -33,7 +33,7 @@ class ProviderEngine:
 
     def _key(self, keys: Keys) -> str:
         name = self.about.key_name or ""
-        # A key that could not be read is no reason to go keyless, under other terms.
+        # If the secret is unreadable, fail: Tavily's keyless mode has other terms of use.
         if name and not keys[name] and (self.about.needs_key or keys.problem):
             advice = keys.problem or keys.how_to_set.format(name=name)
             raise ConfigError(f"Searching needs a {self.title} key. {advice}")

@@ -16,10 +16,10 @@ from sift.transport.deadline import Deadline
 
 MOST_KEPT = 256
 _NOTICE_CANCELLING_SECONDS = 0.05
-# A field that is not named here keeps searches apart, which is the safe side for a new one.
+# Fields that do not reach the engine. Searches that differ in any other are not shared.
 _NOT_SENT = {"verbosity", "safety", "read", "max_characters", "max_results"}
 
-# None means that the caller who asked gave up, which says nothing of the engine.
+# A search in progress. It ends in None if its caller ran out of time, so another asks again.
 _Flight = Future[Listing | SiftError | None]
 
 
@@ -77,11 +77,11 @@ class Shared:
 
 
 def _question(request: SearchRequest) -> Hashable:
-    """All that an engine is told."""
+    """The key under which searches are shared: everything that the engine is sent."""
     sent = request.model_dump_json(exclude=_NOT_SENT)
     return sent, request.fetch_count, request.earliest, bool(request.text.limit)
 
 
 def _reused(listing: Listing) -> Listing:
-    """An engine's failure is counted once, for the search that met it."""
+    """The listing for a later caller, without failed_engines, so a failure is counted once."""
     return replace(listing, reused=True, failed_engines=[])

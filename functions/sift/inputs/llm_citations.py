@@ -8,7 +8,7 @@ from typing import Any
 from sift.inputs.records import Record
 from sift.urls.address import MAX_URL_LENGTH, parse_url
 
-_CLAIM = "cited for"  # the answer's words, which stand in only where the page's own are missing
+_CLAIM = "cited for"  # a field for the answer's words, used if the page has no description
 _MAX_CLAIM_LENGTH = 500
 _MAX_PASSAGES = 5
 _LINK = re.compile(r"\(?\[[^\[\]]*\]\([^()\s]*\)\)?")

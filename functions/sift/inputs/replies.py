@@ -69,7 +69,7 @@ def _in_reply(reply: Mapping[Any, Any]) -> list[Any]:
     found = walk.find(reply, "reply")
     described = reply.get("type") == "search" or any(key in reply for key in _ENVELOPES)
     is_a_search = described or ranking is not None or walk.met_an_empty_list
-    if is_a_search and not found.listed:  # the reply's own address, or an untitled one, is about it
+    if is_a_search and not found.listed:  # skip URLs that only describe the search itself
         found = Found([item for item in found.items if item is not reply and Record(item).title])
     if found.listed or (found.items and not _failed(reply)):
         return merge_repeats(found.items) if walk.repeats_itself else found.items
@@ -83,7 +83,7 @@ def _in_reply(reply: Mapping[Any, Any]) -> list[Any]:
 
 
 def _titled_entries(reply: Mapping[Any, Any]) -> list[Any]:
-    """All that an image search holds, or one whose URLs go by a name that is not known here."""
+    """Entries that have a title: an image search's, or results whose URL field is unknown."""
     names = (name for name in reply if not names_other_things(str(name).replace("image", "")))
     entries = (entry for name in names if isinstance(reply[name], list) for entry in reply[name])
     return [entry for entry in entries if Record(entry).title]
@@ -112,7 +112,7 @@ def _failed(reply: Mapping[Any, Any]) -> bool:
 
 
 def _without_url_as_id(item: Any) -> Any:
-    """Exa and Bing name each result by a URL, which would cost tokens and tell nothing."""
+    """The item without an `id` that is a URL, as Exa's and Bing's are. It would waste tokens."""
     if isinstance(item, Mapping) and is_web_url(item.get("id")):
         return {name: value for name, value in item.items() if name != "id"}
     return item

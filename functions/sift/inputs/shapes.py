@@ -42,10 +42,10 @@ class Found(NamedTuple):
 
 
 class Walk:
-    """What a walk learns about the reply as a whole stays here."""
+    """A search of one reply for results. Its attributes say what it saw along the way."""
 
     def __init__(self) -> None:
-        self.repeats_itself = False  # as an LLM's citations do, and a tool's text and its data
+        self.repeats_itself = False  # a page may recur, as in an LLM's citations
         self.met_an_empty_list = False
 
     def find(self, node: Any, name: str = "results", depth: int = 0, entry: bool = False) -> Found:
@@ -107,7 +107,7 @@ class Walk:
 
     def _result(self, item: Any, words: list[str]) -> Found:
         self.repeats_itself |= bool(_CITED.intersection(words)) or {"web", "search"} <= {*words}
-        return Found([item], listed="highlight" in words)  # the lead of the stories beside it
+        return Found([item], listed="highlight" in words)  # Google News's lead story counts too
 
 
 def _is_a_result(record: Record, words: list[str], entry: bool) -> bool:
@@ -121,7 +121,7 @@ def _is_a_result(record: Record, words: list[str], entry: bool) -> bool:
 
 
 def holds_the_main_list(node: Any) -> bool:
-    """Then its own URL, if it has one, is that of the page of results."""
+    """Whether the node has a list such as `organic`. If so, its own URL is the search page's."""
     fields = node.items() if isinstance(node, Mapping) else []
     return any(isinstance(v, list) and v and _is_the_main_list(str(k)) for k, v in fields)
 
@@ -144,5 +144,5 @@ def names_other_things(name: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    """No words for a long name or one with spaces, which is data, such as the query of a list."""
+    """The words of a field's name. A long or spaced name is data, such as a query, and has none."""
     return [] if len(name) > 60 or " " in name else [word.lower() for word in _WORD.findall(name)]

@@ -81,12 +81,12 @@ class Cascade:
         return answers
 
     def _settled(self, decision: Decision | None, item: Item) -> Decision | None:
-        """With both judges on, looking like a good source is not enough to spare the LLM."""
+        """The decision, or None so that the LLM checks a trusted tier from an unverified host."""
         in_doubt = decision and is_unverified(decision, item.subject.address)
         return None if in_doubt and self.llm and self.embedded else decision
 
     def _without_llm(self, item: Item, how: str) -> Decision:
-        """The embedded judge was not sure enough to spare the LLM, but it beats no verdict."""
+        """The decision after a failed LLM call: the embedded judge's if it is on, or `unknown`."""
         failure = Signal(origin="llm", type="failure", match=how, weight=0)
         if not self.embedded:
             return _fallback(how, [failure])

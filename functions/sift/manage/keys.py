@@ -40,7 +40,7 @@ class Keyring:
         self._gateway = operator_client("apigateway")
 
     def create(self, caller: str) -> str:
-        """Returns the key, which cannot be had again."""
+        """Makes a key and returns it. Only its hash is stored, so it cannot be shown again."""
         self.check_name(caller)
         token = TOKEN_PREFIX + secrets.token_hex(32)
         self._add(caller, token_hash(token))
@@ -51,7 +51,7 @@ class Keyring:
         digest = person_hash(issuer, subject)
         if other := next((key for key in self.entries() if key.key_hash == digest), None):
             raise InputError(f"This person is already enrolled, as {other.caller}.")
-        # The gateway takes a value only once in a region, and a person may be in two stacks.
+        # Random, as gateway keys are unique in a region and a person may be in two stacks.
         value = secrets.token_hex(32)
         self._add(caller, digest, gateway_value=value, issuer=issuer, subject=subject)
 
@@ -80,7 +80,7 @@ class Keyring:
         if not keys:
             raise InputError(f"No key is named {one_line(caller, 64)}. See `sift keys list`.")
         for key in keys:
-            # The hash goes first: it alone is what lets a caller in.
+            # Delete the hash first: that alone ends access, even if the next call fails.
             stored = {"key_hash": {"S": key.key_hash}}
             self._dynamodb.call("delete_item", TableName=self._stack.keys_table, Key=stored)
             try:

@@ -56,7 +56,7 @@ def enrol_subject(keyring: Keyring, sign_in: SignInOutputs, name: str, subject: 
 
 
 def enrol_user(keyring: Keyring, sign_in: SignInOutputs, name: str, email: str) -> bool:
-    """Through the stack's Cognito pool. Returns whether an invitation was sent."""
+    """Enrols a person through the stack's Cognito pool. Returns whether they were invited."""
     if not sign_in.user_pool:
         raise InputError(
             f"Give --subject, the id by which {sign_in.issuer} knows this person. Once they have"
@@ -96,7 +96,7 @@ class Pool:
         return Account(_subject(found["UserAttributes"]), not invited_only)
 
     def add(self, email: str) -> Account:
-        """Sends nothing, so that nobody is invited whose enrolment then fails."""
+        """Creates the account with no e-mail, so that nobody is invited whose enrolment fails."""
         # Cognito resets a forgotten password only through an address that is marked as verified.
         attributes = {"email": email, "email_verified": "true"}
         made = self._create(

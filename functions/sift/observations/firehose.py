@@ -1,4 +1,4 @@
-"""The sink on AWS."""
+"""Sending observations to the stack's Firehose stream."""
 
 from sift.errors import Fault, InvalidReply
 from sift.transport.aws import AwsService

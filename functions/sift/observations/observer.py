@@ -1,4 +1,4 @@
-"""Writing each search to the sinks. One that fails never fails the search, and is never silent."""
+"""Writing each search to the sinks. A sink's failure is logged, and does not fail the search."""
 
 import contextlib
 import functools

@@ -32,7 +32,7 @@ def lookup_urls(url: str) -> list[str]:
 
 
 def covers(hit: str, url: str) -> bool:
-    """An expression covers subdomains and what is under a folder. A whole URL covers itself."""
+    """Whether the hit applies. `a.example/x/` covers subdomains and all below; a URL, itself."""
     if re.match(r"https?://", hit, re.I):
         return parse_url(hit) is not None and _canonical(hit) == _canonical(url)
     hosts, path, query = _canonical(url)

@@ -36,7 +36,7 @@ class SafetyProvider(Protocol):
         """The URLs, split into as few calls as the provider allows."""
 
     def lookup(self, urls: list[str], key: str, deadline: Deadline) -> dict[str, Lookup]:
-        """A URL left out of the answer has not been cleared."""
+        """Each URL's threat, or None if it is clean. A URL left out counts as unchecked."""
 
 
 def ask_google(http: Http, url: str, key: str, deadline: Deadline) -> HttpResponse:
@@ -62,7 +62,7 @@ def worst_threat(names: list[str]) -> Threat | None:
 
 
 def flag(threat: Threat, source: Source) -> SafetyFlag:
-    """Google's terms require the hedged wording, both links and the credit."""
+    """The flag for a hit. Google's terms require the hedged wording, both links and the credit."""
     warning, guide = _THREATS[threat]
     return SafetyFlag(
         threat=threat,

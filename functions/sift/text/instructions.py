@@ -93,12 +93,12 @@ def addresses_ai(text: str) -> bool:
 
 
 def smuggles_instructions(*texts: str) -> bool:
-    """Whether invisible characters spell any."""
+    """Whether invisible characters in any of the texts spell instructions to an AI."""
     return any(addresses_ai(spelt) for text in texts if (spelt := smuggled(text)))
 
 
 def markup_hides_instructions(fragment: str) -> bool:
-    """For a snippet in HTML: its comments, its hidden elements and its character references."""
+    """Whether an HTML snippet's comments, hidden elements or entities hold instructions."""
     hidden = ". ".join(comment + inner for comment, _, inner in _HIDDEN_MARKUP.findall(fragment))
     return addresses_ai(without_markup(hidden)) or smuggles_instructions(unescape(fragment))
 

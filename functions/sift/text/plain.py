@@ -20,13 +20,13 @@ _NUMBERED_ENTITY = re.compile(r"&#0*(\d{1,8})\d*")
 
 
 def one_line(text: str, limit: int) -> str:
-    """The cut comes last, so that no padding can push a word past it."""
+    """The visible text on one line, cut to `limit` last so that padding cannot push words out."""
     line = " ".join(visible(text).split(maxsplit=limit))
     return line if len(line) <= limit else visible(line[: limit - 1]).rstrip() + "…"
 
 
 def plain_line(text: str, limit: int) -> str:
-    """Text that is not HTML, so that `Option<U>` and `&amp;` stay as they were written."""
+    """One normalised line. It is not read as HTML, so `Option<U>` and `&amp;` stay as written."""
     # Normalising comes after the cut, because it is quadratic in a run of combining marks.
     return one_line(unicodedata.normalize("NFC", one_line(text, limit)), limit)
 
@@ -37,12 +37,12 @@ def plain_text(fragment: str, limit: int) -> str:
 
 
 def unescape(text: str) -> str:
-    """`html.unescape` alone raises an error on a number with thousands of digits."""
+    """Decodes HTML entities. `html.unescape` alone fails on a number with thousands of digits."""
     return html.unescape(_NUMBERED_ENTITY.sub(r"&#\1", text)) if "&" in text else text
 
 
 def without_highlights(text: str) -> str:
-    """Brave's excerpts are plain text, but for the marks that it may put on matching words."""
+    """A Brave excerpt without the <strong> tags around matching words, and with entities read."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), re.sub("</?strong>", "", text))
 
 

@@ -63,7 +63,7 @@ def evaluate(
 
 
 def _failed(decision: Decision) -> bool:
-    """In the cascade, a result on which the LLM failed still has the embedded judge's verdict."""
+    """Whether the LLM failed on this result, even if the embedded judge then gave a verdict."""
     return decision.decided_by == "fallback" or any(
         s["type"] == "failure" for s in decision.signals
     )

@@ -54,7 +54,7 @@ class View(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """An example as it is, as if its site were only known by kind, and as if wholly unfamiliar.
+    """An example in three views: as it is, without its site's name, and as an unknown publisher.
 
     Without the last two the model would learn hosts by heart, and fail on new ones.
     """
@@ -131,7 +131,7 @@ def _without(features: Features, prefixes: tuple[str, ...]) -> Features:
 def _vocabulary(samples: Sequence[Sample]) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
     """The hashes of the features that are common enough, and which of them are a snippet's.
 
-    A subdomain must occur on several sites. One site's own, such as `ncbi`, could be borrowed.
+    A subdomain must occur on several sites, or anyone could gain trust by naming theirs `ncbi`.
     """
     views = [view for sample in samples for view in sample.views]
     hashes, first, column = np.unique(
@@ -178,7 +178,7 @@ def targets_of(samples: Sequence[Sample]) -> Floats:
 
 
 def importance_of(samples: Sequence[Sample]) -> list[float]:
-    """A site that fills the data counts for less with each page."""
+    """Each sample's weight. It falls with its site's page count, so no site dominates the fit."""
     pages = Counter(sample.site for sample in samples)
     unsourced = _WRITTEN_WEIGHT if any(sample.example.source for sample in samples) else 1
     return [pages[s.site] ** -0.4 * (1 if s.example.source else unsourced) for s in samples]

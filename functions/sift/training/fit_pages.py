@@ -21,8 +21,8 @@ from sift.training.fit import Floats, Sample, descend, importance_of, targets_of
 _STEPS = 40
 _LEARNING_RATE = 0.3
 _L2 = 1.0
-_AFFILIATE_WEIGHT = 3  # they are few, and finding them is what reading is for
-_MIN_SITES = 4  # a rarer feature would only name its site
+_AFFILIATE_WEIGHT = 3  # affiliate pages are rare, and the main reason to read a page
+_MIN_SITES = 4  # a feature on fewer sites would only identify those sites
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class PageSample:
 
     @classmethod
     def of(cls, sample: Sample, snippets: LinearModel) -> "PageSample":
-        """`snippets` must not have been fitted on this site, or it would seem never to err."""
+        """`snippets` must not be fitted on this site, or the page model sees no errors to fix."""
         features = page_features(sample.example.result, sample.features)
         start = starting_scores(snippets.chances(sample.features))
         return cls(sample, [*map(feature_hash, features)], [*features.values()], start)

@@ -21,7 +21,7 @@ from sift.training.saved_pages import labelled_page, read_page
 from sift.urls.address import parse_url
 
 MAX_LINE_LENGTH = 100_000
-_MAX_PAGE_LINE_LENGTH = MAX_LINE_LENGTH + 6 * MAX_HTML_BYTES  # JSON may spend six on a character
+_MAX_PAGE_LINE_LENGTH = MAX_LINE_LENGTH + 6 * MAX_HTML_BYTES  # a JSON escape is 6 characters
 _HAS_HTML = re.compile(r'"\s*html\s*"\s*:', re.I)
 _RECORD_START = '{"kind"'
 _BREAKS = re.compile(r'\x00+|(?=\{"kind")')
@@ -99,7 +99,7 @@ def _corrected(row: dict[str, Any], overrides: Overrides) -> dict[str, Any]:
 def _observe(
     row: dict[str, Any], where: str, observed: dict[tuple[str, SearchResult | None], Example]
 ) -> None:
-    # The day is its source. A caller's text for a URL must not replace Brave's.
+    # Each day is a source to hold out. A caller's text is keyed apart from the engine's.
     example = _example(row | {"source": str(row.get("ts"))[:10]}, where)
     example = replace(example, decided_by=row["decided_by"])
     key = example.result.url, example.result if row.get("operation") == "classify" else None
@@ -143,7 +143,7 @@ def _parse(text: str) -> dict[str, Any] | None:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """A stack's log is delivered as gzip files."""
+    """The file's lines, decompressed if it is gzip, as a stack's log is."""
     with path.open("rb") as raw:
         plain = gzip.GzipFile(fileobj=raw) if raw.peek().startswith(_GZIP_MARK) else raw
         with io.TextIOWrapper(plain, encoding="utf-8-sig", errors="surrogateescape") as file:

@@ -19,7 +19,7 @@ _NEVER = 1.0  # above any confidence that the judge reports
 
 
 def settle_threshold(trials: Sequence[Trial], floor: float) -> float:
-    """The least confidence at which what is settled is right enough."""
+    """The lowest confidence at which verdicts that skip the LLM reach SETTLED_ACCURACY."""
     count, confidence = surest_share([*filter(_may_settle, trials)], SETTLED_ACCURACY)
     return max(confidence, floor) if count else _NEVER
 

@@ -54,7 +54,7 @@ class Trained(NamedTuple):
 def train(
     examples: Sequence[Example], hold_out: HoldOut | None, advance: Callable[[int], None]
 ) -> Trained:
-    """Pages' titles teach the snippet model too, but score it only if there are few snippets."""
+    """Fits both models. Pages also train the snippet model, and score it if snippets are few."""
     samples = [Sample.of(example) for example in examples]
     pages = [sample for sample in samples if sample.example.is_page]
     snippets = [sample for sample in samples if not sample.example.is_page]
@@ -86,7 +86,7 @@ def _are_enough(samples: Sequence[Sample]) -> bool:
 
 
 def _check_they_teach(samples: Sequence[Sample]) -> None:
-    """Labels that presets give, or that cover a few sites, score perfectly and teach nothing."""
+    """Refuses labels that come from presets or a few sites: they score well but teach nothing."""
     presets = shipped_presets()
     own = [
         sample
@@ -139,7 +139,7 @@ def _hardest_hold_out(samples: Sequence[Sample]) -> HoldOut:
 
 
 def _fold_numbers(samples: Sequence[Sample], hold_out: HoldOut) -> list[int | None]:
-    """Where some examples name a source, the others are taken as written ones, never held out."""
+    """Each sample's fold. If some name a source, the rest count as invented and get None."""
     sourced = sum(bool(sample.example.source) for sample in samples)
     run_length = max(1, min(_RUN_LENGTH, (sourced or len(samples)) // (2 * FOLDS)))
     groups = [

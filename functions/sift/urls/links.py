@@ -21,7 +21,7 @@ class Link(NamedTuple):
 
     @property
     def to_check(self) -> tuple[str, ...]:
-        """A link whose target is in doubt may still carry URLs, and any of them could be it."""
+        """The URLs for the safety check. If the target is unknown, any URL in the link counts."""
         carried = (
             _CARRIED.findall(visible(unquote(unquote(self.urls[-1])))) if self.is_hidden else []
         )
@@ -71,6 +71,6 @@ def _target(redirector: Redirector, url: str) -> str | None:
         target = redirector.read(urlsplit(with_scheme(url))) or ""
     except ValueError:  # bad base64, or bytes that are not text
         return None
-    # Parsers disagree on where a backslash ends the host, so the wrapper's might not see this one.
+    # Refuse a backslash: parsers disagree on whether it ends the host, so the target is unsure.
     is_plain = target.isprintable() and "\\" not in target
     return with_scheme(target) if is_plain and parse_url(target) else None

@@ -23,7 +23,7 @@ class Redirector(NamedTuple):
 
 
 def _parameter(*names: str) -> Reader:
-    """Two different targets count as none, since a link could show one and lead to the other."""
+    """Reads the target from these query parameters. Two that differ give None: one is a decoy."""
 
     def read(url: SplitResult) -> str | None:
         query = parse_qs(url.query)
@@ -35,7 +35,7 @@ def _parameter(*names: str) -> Reader:
 
 
 def _after(prefix: str) -> Reader:
-    """The target is the rest of the link, and may have lost its scheme or one of its slashes."""
+    """Reads the target from the path after `prefix`, mending `https:/` with a slash missing."""
 
     def read(url: SplitResult) -> str | None:
         found = re.match(f"{prefix}(.+)", url.path)

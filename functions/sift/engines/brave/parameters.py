@@ -62,7 +62,7 @@ def _freshness(request: SearchRequest) -> str | None:
 
 
 def _goggles(request: SearchRequest) -> list[str]:
-    """`site:` reaches the whole index while Goggles only re-rank, so they are the second choice."""
+    """Brave's re-ranking rules. They carry include_domains only if `site:` overfills the query."""
     discards = [f"$discard,site={domain}" for domain in request.exclude_domains]
     if with_sites(request.query, request.include_domains):
         return _boosts(request.profile) + discards

@@ -1,4 +1,4 @@
-"""Pages that may borrow a host's good name. A linear model leans too much on the host."""
+"""Spotting paid or hijacked pages on reputable hosts, which the model would trust by host."""
 
 from sift.judges.presets.buckets import STEP_ASIDE
 from sift.judges.presets.index import shipped_presets
@@ -20,7 +20,7 @@ def is_set_aside(address: Address) -> bool:
 
 
 def in_paid_section(address: Address, of_a_publisher: bool) -> bool:
-    """A shop or a press office is only a paid section on a site that passes for editorial."""
+    """Whether the page is sponsored or contributed. On a publisher, /shop/ and the like count."""
     paid = PAID_PLACES if of_a_publisher else {"sponsored", "contributor"}
     return bool(places([*address.subdomains, *address.segments]) & paid) or is_set_aside(address)
 
@@ -33,7 +33,7 @@ def is_mismatch(result: SearchResult) -> bool:
 
 
 def needs_the_llm(result: SearchResult) -> bool:
-    """Whatever looks like a mismatch or a sponsored section, which the cascade never settles."""
+    """Whether the page looks sponsored or hijacked, in which case the cascade asks the LLM."""
     assert result.address
     kind, headline = publisher_kind(result.address.host), _headline(result)
     text = f"{headline} {result.description[:500]}"

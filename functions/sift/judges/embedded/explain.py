@@ -54,8 +54,8 @@ def _in_words(feature: str) -> str:
     kind, _, value = feature.partition(":")
     if value == "YEAR":
         return f"a year in {kind}"
-    value = value.replace("mass_content_site", "high_volume_site")  # describes, and does not accuse
+    value = value.replace("mass_content_site", "high_volume_site")  # neutral wording for users
     if kind in _OWN_NAMES:
         value = value.replace("_", " ")
-    # A path is percent-decoded, so it can hold what a title cannot.
+    # A percent-decoded path can hold control characters, so those are escaped.
     return _WORDING[kind].format(value if value.isprintable() else ascii(value)[1:-1])

@@ -50,7 +50,7 @@ _SNIPPET_SHAPES = {
 
 
 def extract(result: SearchResult, kind: str | None = None) -> Features:
-    """`kind` replaces the publisher's own, so that training can show a site as unfamiliar."""
+    """The result's features. Training passes `kind` to present a known site as unfamiliar."""
     assert result.address
     address = without_imitations(result.address)
     record = None if kind else record_of(address.host)

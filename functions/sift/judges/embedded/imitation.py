@@ -13,7 +13,7 @@ _MAX_LABELS = 10
 
 
 def imitates_a_host(address: Address) -> bool:
-    """A library's proxy also spells other hosts, but under a name that is vouched for."""
+    """Whether the subdomains spell a known host. A university's library proxy is exempt."""
     return _spells_a_host(".".join(address.subdomains)) and not is_vouched_for(address.host)
 
 

@@ -1,4 +1,4 @@
-"""The embedded judge: a prediction becomes a verdict, or an admission of doubt."""
+"""The embedded judge, which turns a prediction into a verdict, or `unknown` when unsure."""
 
 from typing import TYPE_CHECKING
 
@@ -81,9 +81,9 @@ def _confidence(probability: float) -> float:
 
 
 def _in_its_place(result: SearchResult, tier: Tier, confidence: float, reason: str) -> Verdict:
-    """The verdict, given where on its host the page is."""
+    """The verdict, corrected for the page's address: /sponsored/ is not editorial, for example."""
     assert result.address
-    # A university's press releases are its news; a newspaper's are someone else's.
+    # A university writes its own press releases, while a newspaper reprints other people's.
     publisher = not is_institution(result.address.host)
     if tier == "independent_editorial" and borrowed_names.in_paid_section(
         result.address, publisher

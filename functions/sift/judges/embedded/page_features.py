@@ -80,7 +80,7 @@ def page_features(result: SearchResult, snippet: Features) -> dict[str, float]:
 
 
 def _without_claims(text: str) -> str:
-    """A section on testing goes as far as the next heading of its own level."""
+    """The text without bylines or "How we test" sections, which any site can add to look sound."""
     kept, skipping_below = [], 0
     for section in _HEADING.split(text[:100_000]):
         level = len(section) - len(section.lstrip("#"))
@@ -117,13 +117,13 @@ def _seen(evidence: Evidence) -> list[str]:
 
 
 def _shopping(text: str) -> list[str]:
-    """Recipes and news carry affiliate links too. An affiliate's text is about buying."""
+    """Features for how much of the text is about buying, as recipes carry affiliate links too."""
     opening = text[:12_000].lower()
     per_thousand = 1000 * len(_SHOPPING.findall(opening)) / (len(opening) + 500)
     return [f"commission + shopping words {n}" for n in (1, 2, 3, 5, 8) if per_thousand >= n]
 
 
 def _group(name: str, members: Iterable[str]) -> dict[str, float]:
-    """The group's scale is divided among its members, so that a long page is no louder."""
+    """The group's features, which share its scale so that a long page weighs no more."""
     features = [f"{name}:{member}" for member in dict.fromkeys(members)]
     return dict.fromkeys(features, _SCALES[name] / math.sqrt(len(features) + 5))

@@ -24,7 +24,7 @@ def judge_page(
     chances = snippets.chances(features)
     kind = publisher_kind(result.address.host)
     known = FAMILIES.get(kind, kind) in _EDITORS
-    # The page model knows only HTML, and has seen too few papers to overrule their publishers.
+    # The page model is skipped for PDFs, plain text and journals' papers: it saw too few.
     is_paper = known and chances[_PAPER] >= _SURE and not evidence.earns_commission
     if evidence.markup and not is_paper:
         chances = pages.chances(page_features(result, features), chances)

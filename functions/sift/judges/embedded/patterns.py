@@ -1,4 +1,4 @@
-"""Features for the boundary rules: what a page is doing, crossed with who publishes it.
+"""Features that cross what a page is doing with who publishes it.
 
 A buying list means one thing on a testing lab, another on a vendor and a third on a newsroom.
 """

@@ -33,7 +33,7 @@ def why_withheld(result: SearchResult, prediction: Prediction, header: Header) -
     elif confidence < needed.answer:
         return UNSURE
     elif tier in ("vendor_primary", "ugc") and prediction.junk >= needed.junk:
-        return UNSURE  # these tiers are kept, so a mistake would pass junk without a word
+        return UNSURE  # these tiers are kept, so junk mistaken for them would get no tag
     elif tier == "independent_editorial" and _is_untested_list(result):
         return _MAY_EARN
     elif tier == "independent_editorial" and _is_bare_academic_address(result):
@@ -42,13 +42,13 @@ def why_withheld(result: SearchResult, prediction: Prediction, header: Header) -
 
 
 def _is_bare_academic_address(result: SearchResult) -> bool:
-    """One university host carries every tier, so its suffix settles nothing alone."""
+    """Whether this is a university URL with no title. It could be a paper or a student's blog."""
     assert result.address
     return not result.title and is_academic(result.address.host)
 
 
 def _lacks_evidence(result: SearchResult, tier: Tier, confidence: float) -> bool:
-    """A vendor's own list and a blogger's favourites are worded just like an affiliate's."""
+    """Whether wording alone suggests the block. A vendor's own list reads like an affiliate's."""
     address = result.address
     assert address
     kind, title = publisher_kind(address.host), Text.of(result.title[:200])

@@ -10,7 +10,7 @@ from sift.transport.deadline import Deadline
 
 _INPUT_COUNTS = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
 _NO_FORCED_TOOL = ("claude-sonnet-5-5", "claude-opus-5-5", "claude-fable-5-1", "claude-fable-5-2")
-# These think unless told not to, which spends the reply's tokens. Each takes only its own word.
+# These models spend the reply's tokens on thinking by default. Each has its own "off" value.
 _THINKING_OFF = {"claude-haiku-5-5": "disabled", "claude-sonnet-5-5": "between_tools"}
 _OUTPUT_MODES: dict[str, dict[str, Any]] = {
     "tool": {
@@ -47,7 +47,7 @@ class Bedrock:
         self.model = model = options.model or DEFAULT_BEDROCK_MODEL
         caches = "anthropic.claude" in model or "amazon.nova" in model
         self._cache_point = [{"cachePoint": {"type": "default"}}] if caches else []
-        # A forced tool needs no grammar, which can take minutes to compile.
+        # A forced tool is the default, because Bedrock can take minutes to compile a schema.
         refuses_tool = any(name in model for name in _NO_FORCED_TOOL)
         mode = options.output or ("prompt" if refuses_tool else "tool")
         extra = _without_thinking(model) if options.extra is None else options.extra

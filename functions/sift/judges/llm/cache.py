@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def verdict_key(judge: LlmJudge, result: SearchResult, callers_text: bool) -> str:
-    """A caller's text is part of the key, or one caller could poison a real URL for everyone."""
+    """The cache key. It covers a caller's own text, so one caller cannot poison a URL for all."""
     assert result.address
     identity = [FORMAT_VERSION, judge.backend.provider, judge.backend.model, judge.prompt.version]
     text: list[str | None] = [result.title, result.description] if callers_text else []

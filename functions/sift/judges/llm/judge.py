@@ -118,7 +118,7 @@ class LlmJudge:
     ) -> Answers:
         answers, queue = Answers(), deque(results.items())
         if queue and self._failed_searches >= FAILED_SEARCHES_BEFORE_PROBING:
-            # Each search probes with a later result, so one that always fails blocks no other.
+            # The judge seems down: try one result first, a new one each time in case it is bad.
             probe = queue[(self._failed_searches - FAILED_SEARCHES_BEFORE_PROBING) % len(queue)]
             queue.remove(probe)
             self._send(

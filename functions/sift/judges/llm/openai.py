@@ -25,7 +25,7 @@ _OUTPUT_MODES: dict[str, dict[str, Any]] = {
     "prompt": {},
 }
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details", "thinking")
-# Gateways pass on their providers' own words for it.
+# The finish_reason of a reply that hit the token limit. Gateways pass on each provider's own.
 _CUT_OFF = ("length", "max_tokens", "max_output_tokens")
 
 
@@ -78,7 +78,7 @@ class OpenAiCompatible:
             return Completion(None, *tokens, refused=False)
 
     def _detail(self, reply: HttpResponse, key: str) -> str:
-        """An error may quote the key or the URL, and any value in the query may be a secret."""
+        """The error's text, without the key or the URL's query values, which may be secrets."""
         values = [pair.split("=", 1)[-1] for pair in self._query.split("&")]
         forms = {form for v in values for form in (v, unquote(v), unquote_plus(v), quote(v, ""))}
         text = reply.body.decode(errors="replace").replace("\\/", "/")
@@ -115,7 +115,7 @@ def _is_a_thought(part: dict[str, Any]) -> bool:
 
 
 def _text(content: Any) -> str:
-    """A part that holds a thought may have parts of its own."""
+    """The text of the content's parts, and of the parts nested in a thinking part."""
     inner = (part.get("text") or part.get("thinking") for part in _parts(content))
     texts = (part.get("text") for value in inner for part in _parts(value))
     return "".join(text for text in texts if isinstance(text, str))

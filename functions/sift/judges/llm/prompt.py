@@ -78,7 +78,7 @@ class Prompt:
         return cls(text, hashlib.sha256(text.encode()).hexdigest()[:8])
 
     def text_for(self, result: SearchResult) -> str:
-        """The part on pages is apart, so that it changes no cached verdict on a snippet."""
+        """The system prompt. Page rules are added only for pages, so snippets' cache keys hold."""
         return f"{self.text}\n\n{_page_prompt()}" if result.content else self.text
 
 
@@ -108,7 +108,7 @@ def _excerpt(content: Content) -> str:
 
 
 def without_quotation(verdict: Verdict, result: SearchResult) -> Verdict:
-    """A reason is cached and logged, and a page's text never may be."""
+    """Replaces a reason that quotes the page, because reasons are stored and page text is not."""
     if not (content := result.content):
         return verdict
     shown = (content.title, content.description, _excerpt(content))
@@ -120,7 +120,7 @@ def without_quotation(verdict: Verdict, result: SearchResult) -> Verdict:
 
 
 def read_verdict(completion: Completion) -> Verdict:
-    """A model's reasoning is read only when it gave no answer, since it may hold a mere draft."""
+    """The checked verdict. Reasoning may hold a draft, so it is read only if there is no answer."""
     if completion.cut_off:
         raise CutOff
     answer = completion.answer

@@ -1,7 +1,7 @@
 """Telling a provider's refusal of one result's text from a judge that is set up wrongly.
 
-Both arrive with the same statuses. Known wording settles it. Otherwise the judge is sound if it
-accepts any other text, which may have to be `HARMLESS`.
+Both arrive as HTTP 400, 403, 413 or 422. A message that names a content filter blames the text.
+So does the judge's accepting any other text; if there is no other, `HARMLESS` is sent as a test.
 """
 
 import re

@@ -16,7 +16,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(answer: Answer, presets: Presets) -> list[Candidate]:
-    """A domain with an entry is left alone: it is either covered, or was set aside on purpose."""
+    """The domains that could be presets. One with an entry, even `step_aside`, is left out."""
     return [
         Candidate(row["domain"], _bucket(row), row["tier"], row["pages"], row["min_confidence"])
         for row in answer.records()
