@@ -9,7 +9,7 @@ from constructs import Construct
 from infra.config import Config
 from infra.observations import DATE_FORMAT, LOG_PREFIX, PARTITION, RESULTS_PREFIX
 from sift.manage.reports.catalog import saved_queries
-from sift.observations.schema import COLUMNS, TABLE
+from sift.observations.schema import LOG_COLUMNS, TABLE
 
 # Athena's guide recommends it over the OpenX one, which can return rows and nulls unpredictably.
 _SERDE = "org.apache.hive.hcatalog.data.JsonSerDe"
@@ -78,7 +78,7 @@ def _table(location: str, retention_days: int) -> glue.CfnTable.TableInputProper
         },
         storage_descriptor=glue.CfnTable.StorageDescriptorProperty(
             location=location,
-            columns=[column(name=name, type=kind) for name, kind in COLUMNS.items()],
+            columns=[column(name=name, type=kind) for name, kind in LOG_COLUMNS.items()],
             input_format="org.apache.hadoop.mapred.TextInputFormat",
             output_format="org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
             serde_info={"serializationLibrary": _SERDE},

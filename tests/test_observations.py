@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sift.observations.schema import COLUMNS
+from sift.observations.schema import LOG_COLUMNS
 from tests.fakes.brave import result
 from tests.fakes.llm import verdict
 from tests.support import classify, read_lines, search
@@ -25,7 +25,7 @@ def test_everything_fetched_is_logged_in_full_whatever_the_verbosity(llm, log_fi
     assert {(r["search_id"], r["caller"], r["schema_version"]) for r in records} == {
         (whole["id"], "team-a", 1)
     }
-    assert len({r["id"] for r in records}) == 7 and {*whole, *results[0]} == COLUMNS.keys()
+    assert len({r["id"] for r in records}) == 7 and {*whole, *results[0]} == LOG_COLUMNS.keys()
     assert (results[0]["url"], results[0]["model"]) == (llm.brave.results[0]["url"], "test-model")
 
 

@@ -13,9 +13,9 @@ from sift.api.access import check_access
 from sift.api.admission import Admission, Overloaded
 from sift.api.handler import error_response, respond
 from sift.errors import InputError
-from sift.inputs.documents import MAX_BYTES, check_size
+from sift.inputs.documents import MAX_REQUEST_BYTES, check_size
 
-_DISCARD_AT_MOST = 16 * MAX_BYTES
+_DISCARD_AT_MOST = 16 * MAX_REQUEST_BYTES
 
 
 class Server(ThreadingTCPServer):

@@ -32,7 +32,7 @@ _NOT_CITING = ("link", "base", "image", "use")
 _NOT_PROSE = ("script", "style", "pre", "code")
 _PROSE_FENCES = ("markdown", "md", "text", "txt", "bibtex", "bib")
 
-Rule = Callable[[StateInline, bool], bool]
+_InlineRule = Callable[[StateInline, bool], bool]
 
 
 class _Html(HTMLParser):
@@ -142,7 +142,7 @@ def _blocks() -> MarkdownIt:
 def _inlines() -> MarkdownIt:
     """Only the rules that are needed: those for HTML and entities take quadratic time."""
     parser = _Markdown("zero", {"store_labels": True, "maxNesting": 5})
-    rules: dict[str, Rule] = {
+    rules: dict[str, _InlineRule] = {
         "backticks": rules_inline.backtick,
         "link": rules_inline.link,
         "image": rules_inline.image,
@@ -153,7 +153,7 @@ def _inlines() -> MarkdownIt:
     return parser.enable(["escape", *rules])
 
 
-def _noting_where(rule: Rule) -> Rule:
+def _noting_where(rule: _InlineRule) -> _InlineRule:
     """The rule, made to record where it matched: markdown-it keeps no inline positions."""
 
     def noted(state: StateInline, silent: bool) -> bool:

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Choose who may call a deployed stack.")
 
-Caller = Annotated[str, Argument(help="The caller's name, as it will stand in the log.")]
+CallerName = Annotated[str, Argument(help="The caller's name, as it will stand in the log.")]
 StackName = Annotated[str, Option("--stack", help="The name of the deployed stack.")]
 
 
 @app.command()
-def create(name: Caller, stack: StackName = "Sift", as_json: AsJson = False) -> None:
+def create(name: CallerName, stack: StackName = "Sift", as_json: AsJson = False) -> None:
     """Make a key, and show it this once."""
     token = _keyring(stack).create(name)
     if as_json:
@@ -32,7 +32,7 @@ def create(name: Caller, stack: StackName = "Sift", as_json: AsJson = False) -> 
 @app.command()
 @app.command("enroll", hidden=True)
 def enrol(
-    name: Caller,
+    name: CallerName,
     email: Annotated[
         str | None, Option(help="With Cognito: their address, if the name is something else.")
     ] = None,
@@ -91,7 +91,7 @@ def list_keys(stack: StackName = "Sift", as_json: AsJson = False) -> None:
 
 
 @app.command()
-def revoke(name: Caller, stack: StackName = "Sift") -> None:
+def revoke(name: CallerName, stack: StackName = "Sift") -> None:
     """Revoke a caller's key, or a person's enrolment."""
     from sift.manage.keys import AUTHORIZER_CACHE_SECONDS
 

@@ -8,7 +8,7 @@ from typer import Option
 
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError, needs_extra
-from sift.manage.reports.catalog import Answer, Query, first_day, saved_queries
+from sift.manage.reports.catalog import Answer, SavedQuery, first_day, saved_queries
 from sift.manage.reports.prices import priced
 from sift.observations.sinks import LOG_NAME
 from sift.settings import environment, load_settings
@@ -60,7 +60,9 @@ def report(
             _print(answer, None if query else _SHOWN_ROWS)
 
 
-def ask(queries: Sequence[Query], stack: str | None, log: Path | None, days: int) -> list[Answer]:
+def ask(
+    queries: Sequence[SavedQuery], stack: str | None, log: Path | None, days: int
+) -> list[Answer]:
     if stack and log:
         raise InputError("Give --stack or --log, not both.")
     if stack:

@@ -20,7 +20,7 @@ from sift.settings import Settings
 from sift.transport.deadline import Deadline
 from sift.wiring import build_store
 
-PATIENCE_SECONDS = 20
+CHECK_SECONDS = 20
 # The cascade never settles a sponsored page, so this one reaches the LLM wherever there is one.
 PROBE = {
     "url": "https://blog.crm-vendor.example/sponsored/why-you-need-a-crm",
@@ -39,7 +39,7 @@ _MORE_TOKENS = (
     "A model that thinks first can use up the limit. Set SIFT_LLM_MAX_TOKENS higher, such as 2000,"
     " or turn thinking off with SIFT_LLM_EXTRA."
 )
-_NO_FORCED_TOOL = "This model cannot be made to call a tool. Set SIFT_LLM_OUTPUT=prompt."
+_USE_PROMPT_OUTPUT = "This model cannot be made to call a tool. Set SIFT_LLM_OUTPUT=prompt."
 
 
 class Diagnosis(NamedTuple):
@@ -75,7 +75,7 @@ def check_engine(engine: ProviderEngine, url: str, keys: Keys) -> Diagnosis:
     if keyless and engine.about.needs_key:
         return Diagnosis("skip", "There is no key to try.")
     request = SearchRequest.parse({"query": "wikipedia", "max_results": 1})
-    listing = engine.search(request, keys, Deadline.after(PATIENCE_SECONDS))
+    listing = engine.search(request, keys, Deadline.after(CHECK_SECONDS))
     how = f"at {urlsplit(url).hostname}{', with no key,' if keyless else ''}"
     return Diagnosis("ok", f"A search {how} returned {len(listing.results)} results.")
 
@@ -83,7 +83,7 @@ def check_engine(engine: ProviderEngine, url: str, keys: Keys) -> Diagnosis:
 def check_safety(pipeline: Pipeline, keys: Keys) -> Diagnosis:
     if not keys[SAFETY_KEY]:
         return Diagnosis("warn", "Results are not checked.", "Set SAFE_BROWSING_API_KEY.")
-    deadline = Deadline.after(PATIENCE_SECONDS)
+    deadline = Deadline.after(CHECK_SECONDS)
     report = pipeline.safety.start([_GOOGLE_TEST_PAGE], keys, deadline)()
     if report.check != "ok":
         raise Fault(report.problem)
@@ -113,7 +113,7 @@ def _judge_mend(fault: Fault, provider: str) -> str:
     if isinstance(fault, CutOff):
         return _MORE_TOKENS
     refuses_tool = re.search(r"tool_?choice", fault.detail, re.I)
-    return _NO_FORCED_TOOL if refuses_tool else _JUDGE_MENDS[provider]
+    return _USE_PROMPT_OUTPUT if refuses_tool else _JUDGE_MENDS[provider]
 
 
 def check_stores(settings: Settings) -> Diagnosis:

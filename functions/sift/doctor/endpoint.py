@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import sleep
 from typing import Any
 
-from sift.doctor.checks import PATIENCE_SECONDS, PROBE, Diagnosis
+from sift.doctor.checks import CHECK_SECONDS, PROBE, Diagnosis
 from sift.models.keys import SAFETY_KEY, Keys
 from sift.text.plain import one_line
 from sift.transport.deadline import Deadline
@@ -28,7 +28,7 @@ def check_endpoint(
 
     def ask(method: str, route: str, **request: Any) -> HttpResponse:
         target = f"{url.rstrip('/')}/{route}"
-        return http.fetch(method, target, Deadline.after(PATIENCE_SECONDS), **request)
+        return http.fetch(method, target, Deadline.after(CHECK_SECONDS), **request)
 
     if (health := ask("GET", "health")).status != 200:
         raise health.fault("from /health")

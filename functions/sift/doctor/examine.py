@@ -46,7 +46,7 @@ def examine(
         )
         return
     yield "settings", Diagnosis("ok", f"The judge is {settings.judge_name}.")
-    keys = pipeline.keys.read(Deadline.after(checks.PATIENCE_SECONDS))
+    keys = pipeline.keys.read(Deadline.after(checks.CHECK_SECONDS))
     engines = build_engines(settings.engines, settings.engine_urls, Http())
     yield "keys", checks.check_keys(keys, engines)
     for engine in engines:

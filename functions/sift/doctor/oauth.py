@@ -7,7 +7,7 @@ from typing import Any
 
 from sift.api.oauth.discovery import WrongIssuer, discover
 from sift.api.oauth.resource import Resource
-from sift.doctor.checks import PATIENCE_SECONDS, Diagnosis, attempt
+from sift.doctor.checks import CHECK_SECONDS, Diagnosis, attempt
 from sift.errors import Fault, InvalidReply
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http
@@ -36,7 +36,7 @@ def check_oauth(variables: Mapping[str, str], url: str | None) -> Iterator[tuple
 def _check_issuer(issuer: str) -> Diagnosis:
     from sift.api.oauth.tokens import fetch_keys
 
-    http, deadline = Http(), Deadline.after(PATIENCE_SECONDS)
+    http, deadline = Http(), Deadline.after(CHECK_SECONDS)
     is_cognito = re.match(r"https://[\w-]*cognito-idp\.[\w-]+\.amazonaws\.com/", issuer)
     try:
         document = discover(issuer, http, deadline)
@@ -60,7 +60,7 @@ def _check_issuer(issuer: str) -> Diagnosis:
 
 
 def _check_metadata(resource: Resource, url: str | None) -> Diagnosis:
-    http, deadline = Http(), Deadline.after(PATIENCE_SECONDS)
+    http, deadline = Http(), Deadline.after(CHECK_SECONDS)
     public = resource.url.removesuffix("/mcp")
     base = (url or public).rstrip("/")
     refusal = http.fetch("POST", f"{base}/mcp", deadline, json={})

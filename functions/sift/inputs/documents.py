@@ -10,8 +10,8 @@ from typing import Any
 from sift.errors import InputError
 from sift.text.plain import one_line
 
-MAX_BYTES = 2_000_000
-MAX_DEPTH = 32
+MAX_REQUEST_BYTES = 2_000_000
+MAX_JSON_DEPTH = 32
 # A command takes more than a request does.
 MAX_FILE_BYTES = 50_000_000
 MAX_ITEMS = 10_000
@@ -20,8 +20,10 @@ _NOT_SPACE = re.compile(r"[^\s\ufeff]")  # files that were joined each bring a b
 
 
 def check_size(size: int, what: str) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{what} is over the limit of {MAX_BYTES:,} bytes.", "too_large", 413)
+    if size > MAX_REQUEST_BYTES:
+        raise InputError(
+            f"{what} is over the limit of {MAX_REQUEST_BYTES:,} bytes.", "too_large", 413
+        )
 
 
 def why_not_json(error: ValueError) -> str:
@@ -74,7 +76,7 @@ def _explaining(what: str) -> Iterator[None]:
     try:
         yield
     except RecursionError:
-        message = f"{what} is nested more than {MAX_DEPTH} levels deep."
+        message = f"{what} is nested more than {MAX_JSON_DEPTH} levels deep."
         raise InputError(message, "too_deep", 400) from None
     except ValueError as error:
         message = f"{what} is not valid JSON: {why_not_json(error)}."
@@ -83,7 +85,7 @@ def _explaining(what: str) -> Iterator[None]:
 
 def _shallow(document: Any) -> Any:
     level = [document]
-    for _ in range(MAX_DEPTH):
+    for _ in range(MAX_JSON_DEPTH):
         level = [
             child
             for parent in level

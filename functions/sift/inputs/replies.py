@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sift.inputs.documents import MAX_DEPTH
+from sift.inputs.documents import MAX_JSON_DEPTH
 from sift.inputs.llm_citations import merge_repeats
 from sift.inputs.records import Record, is_web_url
 from sift.inputs.shapes import Found, Walk, holds_the_main_list, names_other_things
@@ -94,7 +94,7 @@ def has_ranking(reply: Any) -> bool:
 
 
 def _ranking(reply: Any) -> list[Any] | None:
-    for _ in range(MAX_DEPTH):
+    for _ in range(MAX_JSON_DEPTH):
         if not isinstance(reply, Mapping):
             break
         reply = next((reply[key] for key in _RANKINGS if reply.get(key) is not None), None)

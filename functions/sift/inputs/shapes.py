@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sift.inputs.documents import MAX_DEPTH
+from sift.inputs.documents import MAX_JSON_DEPTH
 from sift.inputs.llm_citations import with_claims
 from sift.inputs.records import Record, is_web_url
 from sift.urls.address import MAX_URL_LENGTH, parse_url
@@ -54,8 +54,8 @@ class Walk:
             return self._in_text(node, name, depth, entry)
         if not isinstance(node, Mapping | list | tuple):
             return Found([])
-        if depth > MAX_DEPTH:
-            raise ValueError(f"is nested more than {MAX_DEPTH} levels deep")
+        if depth > MAX_JSON_DEPTH:
+            raise ValueError(f"is nested more than {MAX_JSON_DEPTH} levels deep")
         if isinstance(node, Mapping):
             return self._in_object(node, name, depth, entry)
         self.met_an_empty_list |= not node and _names_results(name)

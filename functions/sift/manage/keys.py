@@ -16,7 +16,7 @@ from sift.manage.stack import Outputs, operator_client
 from sift.text.plain import one_line
 
 AUTHORIZER_CACHE_SECONDS = 60
-FORMAT_VERSION = 1
+KEY_FORMAT_VERSION = 1
 
 log = logging.getLogger(__name__)
 
@@ -109,5 +109,5 @@ class Keyring:
             "create_usage_plan_key", usagePlanId=plan, keyId=key.gateway_id, keyType="API_KEY"
         )
         item = {field: {"S": value} for field, value in key._asdict().items() if value}
-        version = {"format": {"N": str(FORMAT_VERSION)}}
+        version = {"format": {"N": str(KEY_FORMAT_VERSION)}}
         self._dynamodb.call("put_item", TableName=self._stack.keys_table, Item=item | version)

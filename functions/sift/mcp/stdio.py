@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
-from sift.inputs.documents import MAX_BYTES
+from sift.inputs.documents import MAX_REQUEST_BYTES
 from sift.mcp.dispatch import Message, cancelled_id, dispatch, is_tool_call, peek
 from sift.pipeline.timetable import Call
 from sift.wiring import current_pipeline
@@ -94,9 +94,9 @@ class _Session:
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
     """Of a line past the limit, only enough is kept to have it refused."""
-    while line := stream.readline(MAX_BYTES + 1):
+    while line := stream.readline(MAX_REQUEST_BYTES + 1):
         rest = line
         while rest and not rest.endswith(b"\n"):
-            rest = stream.readline(MAX_BYTES)
+            rest = stream.readline(MAX_REQUEST_BYTES)
         if line.strip():
             yield line

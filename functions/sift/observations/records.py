@@ -14,7 +14,7 @@ from sift.urls.address import is_institution
 
 _QUOTATION_LENGTH = 16
 
-Record = dict[str, Any]
+Observation = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Provenance:
     prompt_version: str | None
 
 
-def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -> list[Record]:
+def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -> list[Observation]:
     search_id = uuid.uuid4().hex
     request = outcome.request
     common = {
@@ -70,7 +70,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
     return [*results, search]
 
 
-def _who_judged(item: Item, by: Provenance) -> Record:
+def _who_judged(item: Item, by: Provenance) -> Observation:
     if item.decision.decided_by in ("override", "preset"):
         return {"model": None, "prompt_version": None}
     if item.decision.decided_by == "embedded":
@@ -78,7 +78,7 @@ def _who_judged(item: Item, by: Provenance) -> Record:
     return {"model": by.llm_model, "prompt_version": by.prompt_version}
 
 
-def _conclusions(item: Item) -> Record:
+def _conclusions(item: Item) -> Observation:
     address = item.subject.address or item.result.address
     return {
         "rank": item.rank,
@@ -95,13 +95,13 @@ def _conclusions(item: Item) -> Record:
     }
 
 
-def _text(item: Item) -> Record:
+def _text(item: Item) -> Observation:
     """The result as it was given. Nothing that came from its page is kept."""
     fields = ("url", "title", "description", "published")
     return {name: getattr(item.result, name) for name in fields} | {"target_url": item.target_url}
 
 
-def _without_text(item: Item) -> Record:
+def _without_text(item: Item) -> Observation:
     """Withholds a reason or signal that quotes the result, which Brave's terms forbid storing."""
     reason = item.verdict.reason
     signals = [

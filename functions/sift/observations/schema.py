@@ -67,4 +67,4 @@ SEARCH_COLUMNS = {
     "failed_engines": "array<string>",
     "reused": "boolean",
 }
-COLUMNS = COMMON_COLUMNS | RESULT_COLUMNS | SEARCH_COLUMNS
+LOG_COLUMNS = COMMON_COLUMNS | RESULT_COLUMNS | SEARCH_COLUMNS

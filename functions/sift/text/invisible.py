@@ -17,9 +17,9 @@ _ARABIC_PAIR = re.compile("[\u0620-\u06ff\u0750-\u077f\u08a0-\u08ff]{2}")
 _KEYCAP = re.compile("[0-9#*]\u20e3")
 _VIRAMA = 9  # a combining class. Indic scripts use joiners only beside such a mark
 _ZWNJ, _ZWJ, _TEXT_STYLE, _EMOJI_STYLE = "\u200c\u200d\ufe0e\ufe0f"
-_TAGS = 0xE0000
+_FIRST_TAG = 0xE0000
 _FLAGS = tuple(
-    "".join(chr(_TAGS + ord(letter)) for letter in f"{region}\x7f")
+    "".join(chr(_FIRST_TAG + ord(letter)) for letter in f"{region}\x7f")
     for region in ("gbeng", "gbsct", "gbwls")
 )
 _MAY_STAY = {_ZWNJ, _ZWJ, _TEXT_STYLE, _EMOJI_STYLE, _FLAGS[0][0]}
@@ -27,7 +27,10 @@ _MAY_STAY = {_ZWNJ, _ZWJ, _TEXT_STYLE, _EMOJI_STYLE, _FLAGS[0][0]}
 # Two ways to write unseen: a tag character mirrors ASCII, and a variation selector is a byte.
 _SELECTORS = [*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)]
 _ALPHABETS = (
-    (re.compile("[\U000e0000-\U000e007f]+"), {_TAGS + b: b for b in range(127)} | {0xE007F: 32}),
+    (
+        re.compile("[\U000e0000-\U000e007f]+"),
+        {_FIRST_TAG + b: b for b in range(127)} | {0xE007F: 32},
+    ),
     (re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]+"), {c: b for b, c in enumerate(_SELECTORS)}),
 )
 

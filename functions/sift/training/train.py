@@ -11,8 +11,8 @@ from scipy.special import softmax
 from sift.errors import InputError
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import (
-    FORMAT_VERSION,
     LEARNED_TIERS,
+    MODEL_FORMAT_VERSION,
     Header,
     LinearModel,
     Thresholds,
@@ -211,7 +211,7 @@ def _file(weights: Weights, temperature: float, thresholds: Thresholds, examples
     rounded = np.round(matrix / step).astype(np.int8)
     matters = rounded.any(axis=1)
     header = Header(
-        format=FORMAT_VERSION,
+        format=MODEL_FORMAT_VERSION,
         features=int(matters.sum()),
         examples=examples,
         step=step,

@@ -23,7 +23,7 @@ from sift.judges.embedded.features import Features, group_scales
 from sift.models.base import Model
 from sift.models.verdicts import BLOCKED_TIERS, TIERS, Tier
 
-FORMAT_VERSION = 2
+MODEL_FORMAT_VERSION = 2
 LEARNED_TIERS: tuple[Tier, ...] = tuple(tier for tier in TIERS if tier != "unknown")
 SHIPPED_MODEL = Path(__file__).with_name("model.bin")
 
@@ -40,7 +40,7 @@ class Thresholds(Model):
 
 
 class Header(Model):
-    format: int = Field(ge=1, le=FORMAT_VERSION)
+    format: int = Field(ge=1, le=MODEL_FORMAT_VERSION)
     features: int = Field(ge=0)
     examples: int
     step: float = Field(gt=0, allow_inf_nan=False)  # what one unit of a stored weight is worth

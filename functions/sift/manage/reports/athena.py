@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sift.errors import SiftError
-from sift.manage.reports.catalog import Answer, Query
+from sift.manage.reports.catalog import Answer, SavedQuery
 from sift.manage.stack import Outputs, operator_client
 from sift.transport.aws import AwsService
 from sift.transport.deadline import Deadline
@@ -20,7 +20,7 @@ _TYPES: dict[str, Callable[[str], Any]] = {
 }
 
 
-def ask_athena(stack: Outputs, queries: Sequence[Query], since: str) -> list[Answer]:
+def ask_athena(stack: Outputs, queries: Sequence[SavedQuery], since: str) -> list[Answer]:
     athena, deadline = operator_client("athena"), Deadline.after(TIMEOUT_SECONDS)
     executions = [
         athena.call(
@@ -39,7 +39,7 @@ def ask_athena(stack: Outputs, queries: Sequence[Query], since: str) -> list[Ans
     return answers
 
 
-def _wait(athena: AwsService, query: Query, execution: str, deadline: Deadline) -> None:
+def _wait(athena: AwsService, query: SavedQuery, execution: str, deadline: Deadline) -> None:
     pause = 0.1
     while True:
         found = athena.call("get_query_execution", QueryExecutionId=execution)
@@ -56,7 +56,7 @@ def _wait(athena: AwsService, query: Query, execution: str, deadline: Deadline) 
         pause = min(2, pause * 2)
 
 
-def _read(athena: AwsService, query: Query, execution: str) -> Answer:
+def _read(athena: AwsService, query: SavedQuery, execution: str) -> Answer:
     request = {"QueryExecutionId": execution}
     cells: list[list[str | None]] = []
     while True:

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 
-class Query(NamedTuple):
+class SavedQuery(NamedTuple):
     name: str
     title: str
     sql: str
 
 
 class Answer(NamedTuple):
-    query: Query
+    query: SavedQuery
     columns: list[str]
     rows: list[list[Any]]
 
@@ -24,11 +24,11 @@ class Answer(NamedTuple):
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
-def saved_queries() -> dict[str, Query]:
+def saved_queries() -> dict[str, SavedQuery]:
     files = sorted(Path(__file__).with_name("queries").glob("*.sql"))
     texts = {file.stem: file.read_text("utf-8") for file in files}
     return {
-        name: Query(name, sql.partition("\n")[0].removeprefix("-- "), sql)
+        name: SavedQuery(name, sql.partition("\n")[0].removeprefix("-- "), sql)
         for name, sql in texts.items()
     }
 

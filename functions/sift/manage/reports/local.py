@@ -11,8 +11,8 @@ from pathlib import Path
 import duckdb
 
 from sift.errors import InputError
-from sift.manage.reports.catalog import Answer, Query
-from sift.observations.schema import COLUMNS, TABLE
+from sift.manage.reports.catalog import Answer, SavedQuery
+from sift.observations.schema import LOG_COLUMNS, TABLE
 
 _CONFIG = {
     "autoinstall_known_extensions": "false",
@@ -25,7 +25,7 @@ _CONFIG = {
 log = logging.getLogger(__name__)
 
 
-def ask_log(path: Path, queries: Sequence[Query], since: str) -> list[Answer]:
+def ask_log(path: Path, queries: Sequence[SavedQuery], since: str) -> list[Answer]:
     with (
         tempfile.TemporaryDirectory() as spill,
         duckdb.connect(config={**_CONFIG, "temp_directory": spill}) as database,
@@ -43,7 +43,7 @@ def ask_log(path: Path, queries: Sequence[Query], since: str) -> list[Answer]:
 def _load(database: duckdb.DuckDBPyConnection, path: Path, sql: str) -> None:
     """Parses the log once, keeping only the columns that the queries name."""
     named = {"id", "ts", *re.findall(r"\w+", re.sub(r"--.*", "", sql))}
-    kinds = {name: kind.replace("array<string>", "string[]") for name, kind in COLUMNS.items()}
+    kinds = {name: kind.replace("array<string>", "string[]") for name, kind in LOG_COLUMNS.items()}
     columns = {name: kind for name, kind in kinds.items() if name in named and "<" not in kind}
     try:
         database.execute(
