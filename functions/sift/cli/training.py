@@ -150,13 +150,9 @@ def _print_fit(report: dict[str, Any], what: str) -> None:
 
 
 def _print_comparison(comparison: dict[str, Any]) -> None:
-    if comparison["new"]:
+    if shipped := comparison["shipped"]:
         rows = [
-            (
-                _MEASURES.get(name, "Right, of all"),
-                _percent(new),
-                _percent(comparison["shipped"][name]),
-            )
+            (_MEASURES.get(name, "Right, of all"), _percent(new), _percent(shipped[name]))
             for name, new in comparison["new"].items()
         ]
         title = f"On {comparison['cases']:,} hard cases that neither model was fitted on"

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sift.text.sections import section_of_each
+from sift.urls.address import Address
 
 PAID_PLACES = frozenset({"sponsored", "contributor", "press_release", "commerce", "directory"})
 _SEPARATORS = re.compile(r"[-_/+.]+")
@@ -14,6 +15,10 @@ _SEPARATORS = re.compile(r"[-_/+.]+")
 def places(names: Iterable[str]) -> set[str]:
     """The kinds of place, as listed in places.txt, among these subdomains or path segments."""
     return {kind for name in names if (kind := _places().get(name))}
+
+
+def places_in(address: Address) -> set[str]:
+    return places([*address.subdomains, *address.segments])
 
 
 def path_words(segments: Iterable[str]) -> str:

@@ -20,9 +20,8 @@ _TRACKING = re.compile(
     r"|srsltid|igshid|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|ref_src)(=|$)",
     re.I,
 )
-_IP_ADDRESS = re.compile(
-    r":|(^|\.)(\d+|0x[0-9a-f]*)$"
-)  # to a browser, any host that ends in a number
+# To a browser, any host that ends in a number is an IP address.
+_IP_ADDRESS = re.compile(r":|(^|\.)(\d+|0x[0-9a-f]*)$")
 
 
 @dataclass(frozen=True)

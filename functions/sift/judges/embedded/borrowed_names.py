@@ -5,7 +5,7 @@ from sift.judges.presets.index import shipped_presets
 from sift.models.results import SearchResult
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
-from sift.publishers.places import PAID_PLACES, path_words, places
+from sift.publishers.places import PAID_PLACES, path_words, places_in
 from sift.urls.address import Address
 
 _NOT_SHOPS = (
@@ -22,7 +22,7 @@ def is_set_aside(address: Address) -> bool:
 def in_paid_section(address: Address, of_a_publisher: bool) -> bool:
     """Whether the page is sponsored or contributed. On a publisher, /shop/ and the like count."""
     paid = PAID_PLACES if of_a_publisher else {"sponsored", "contributor"}
-    return bool(places([*address.subdomains, *address.segments]) & paid) or is_set_aside(address)
+    return bool(places_in(address) & paid) or is_set_aside(address)
 
 
 def is_mismatch(result: SearchResult) -> bool:

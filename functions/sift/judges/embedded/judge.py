@@ -13,7 +13,7 @@ from sift.models.results import SearchResult
 from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Signal, Tier, Verdict
 from sift.publishers import wording
 from sift.publishers.kinds import UNFAMILIAR, publisher_kind
-from sift.publishers.places import path_words, places
+from sift.publishers.places import path_words, places_in
 from sift.rules.axes import typical_verdict
 from sift.urls.address import Address, is_institution
 
@@ -108,6 +108,6 @@ def _is_a_strangers_pharmacy(result: SearchResult) -> bool:
 
 
 def _is_documentation(address: Address) -> bool:
-    in_docs = "documentation" in places([*address.subdomains, *address.segments])
+    in_docs = "documentation" in places_in(address)
     hosted_docs = address.host.endswith((".readthedocs.io", ".github.io"))
     return in_docs or hosted_docs or publisher_kind(address.host) == "open_source_project"

@@ -47,6 +47,11 @@ class Header(Model):
     bias: list[float] = Field(min_length=_WIDTH, max_length=_WIDTH)
     thresholds: Thresholds
 
+    @property
+    def blocks_on_wording_alone(self) -> bool:
+        """Format 1 was calibrated so, and must go on blocking what it blocked then."""
+        return self.format == 1
+
 
 class Prediction(NamedTuple):
     tier: Tier
@@ -69,24 +74,27 @@ def pack(header: Model, hashes: Sequence[int], weights: bytes) -> bytes:
     return header.model_dump_json().encode() + b"\n" + hashed + weights
 
 
+def unpack(body: bytes, features: int) -> tuple[Sequence[int], "array[int]"]:
+    """The hashes and the weights that follow a model's header."""
+    if len(body) != features * (4 + _WIDTH):
+        raise ValueError("the file is cut short")
+    hashes = array("I", body[: 4 * features])
+    if sys.byteorder == "big":
+        hashes.byteswap()
+    return hashes, array("b", body[4 * features :])
+
+
 class LinearModel:
     def __init__(self, data: bytes, path: Path = SHIPPED_MODEL) -> None:
         self.path = path
         line, _, body = data.partition(b"\n")
         self.header = Header.model_validate_json(line)
         self.name = f"embedded-{hashlib.sha256(data).hexdigest()[:8]}"
-        count = self.header.features
-        if len(body) != count * (4 + _WIDTH):
-            raise ValueError("the file is cut short")
-        hashes = array("I", body[: 4 * count])
-        if sys.byteorder == "big":
-            hashes.byteswap()
-        self._hashes: Sequence[int] = hashes
-        self._rows: Sequence[int] = range(count)
+        self._hashes, self._weights = unpack(body, self.header.features)
+        self._rows: Sequence[int] = range(self.header.features)
         if self.header.format == 1:
             self._rows = sorted(self._rows, key=self._hashes.__getitem__)
             self._hashes = sorted(self._hashes)
-        self._weights = array("b", body[4 * count :])
 
     @classmethod
     def load(cls, path: Path | None = None) -> "LinearModel":

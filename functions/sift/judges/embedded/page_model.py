@@ -14,7 +14,7 @@ from pathlib import Path
 from pydantic import Field
 
 from sift.errors import ConfigError
-from sift.judges.embedded.model import LEARNED_TIERS, SHIPPED_MODEL, feature_hash, softmax
+from sift.judges.embedded.model import LEARNED_TIERS, SHIPPED_MODEL, feature_hash, softmax, unpack
 from sift.models.base import Model
 
 PAGE_FORMAT_VERSION = 1
@@ -53,11 +53,8 @@ class PageModel:
         line, _, body = data.partition(b"\n")
         self.header = PageHeader.model_validate_json(line)
         self.name = f"pages-{hashlib.sha256(data).hexdigest()[:8]}"
-        count = self.header.features
-        if len(body) != count * (4 + _WIDTH):
-            raise ValueError("the file is cut short")
-        rows = struct.iter_unpack(f"{_WIDTH}b", body[4 * count :])
-        self._rows = dict(zip(struct.unpack_from(f"<{count}I", body), rows, strict=True))
+        hashes, weights = unpack(body, self.header.features)
+        self._rows = dict(zip(hashes, struct.iter_unpack(f"{_WIDTH}b", weights), strict=True))
 
     @classmethod
     def beside(cls, snippet_model: Path) -> "PageModel":

@@ -4,7 +4,7 @@ from sift.judges.embedded.reasons import reason_for
 from sift.models.evidence import Evidence, counted
 from sift.models.results import SearchResult
 from sift.models.verdicts import MAX_REASON_LENGTH, Tier
-from sift.publishers.places import places
+from sift.publishers.places import places_in
 from sift.urls.address import Address
 
 
@@ -27,7 +27,7 @@ def _earnings(evidence: Evidence) -> str:
 
 
 def _what_was_seen(tier: Tier, evidence: Evidence, address: Address) -> str | None:
-    sections, site = places([*address.subdomains, *address.segments]), _selling_site(evidence)
+    sections, site = places_in(address), _selling_site(evidence)
     match tier:
         case "vendor_content_marketing" if evidence.paid_mark:
             return "Marked as paid content"

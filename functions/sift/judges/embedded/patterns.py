@@ -9,7 +9,7 @@ from sift.judges.embedded.borrowed_names import is_set_aside
 from sift.judges.embedded.words import Text, words_in_site_name
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR
-from sift.publishers.places import path_words, places
+from sift.publishers.places import path_words, places_in
 from sift.urls.address import Address
 
 _NOT_NAME = re.compile(r"[^a-z0-9]")
@@ -43,7 +43,7 @@ _BY_SUFFIX = {"org": ".org site"} | dict.fromkeys(
 
 
 def page_patterns(address: Address, kind: str, name: str, title: Text, path: Text) -> list[str]:
-    sections = sorted(places([*address.subdomains, *address.segments]))
+    sections = sorted(places_in(address))
     themes = sorted({*title.themes(), *path.themes()})
     shapes = [shape for shape, pattern in _TITLE_SHAPES.items() if pattern.search(title.text)]
     layout, headline = _layout(address), f"{title.text} {path.text}"

@@ -8,7 +8,7 @@ from sift.models.results import SearchResult
 from sift.models.verdicts import TRUSTED_TIERS, Tier
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
-from sift.publishers.places import path_words, places
+from sift.publishers.places import path_words, places_in
 from sift.publishers.records import is_vouched_for, record_of
 from sift.urls.address import Address, is_academic, is_government
 
@@ -59,7 +59,7 @@ _OWN_SITES = {
 def reason_for(tier: Tier, result: SearchResult) -> str:
     address = result.address
     assert address
-    kind, sections = publisher_kind(address.host), places([*address.subdomains, *address.segments])
+    kind, sections = publisher_kind(address.host), places_in(address)
     ranks = wording.is_buying_list(f"{result.title} {path_words(address.segments)}")
     match tier:
         case _ if tier in TRUSTED_TIERS:

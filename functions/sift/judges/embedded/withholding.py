@@ -12,7 +12,7 @@ from sift.models.results import SearchResult
 from sift.models.verdicts import BLOCKED_TIERS, Tier
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
-from sift.publishers.places import path_words, places
+from sift.publishers.places import path_words, places_in
 from sift.urls.address import is_academic
 
 _MAY_EARN = "Unsure whether this page earns from what it recommends"
@@ -26,8 +26,7 @@ def why_withheld(result: SearchResult, prediction: Prediction, header: Header) -
     needed = header.thresholds
     tier, confidence = prediction.tier, round(prediction.probability, 2)
     if tier in BLOCKED_TIERS:
-        # A model of format 1 goes on blocking what it blocked when it was trained.
-        unproven = header.format > 1 and _lacks_evidence(result, tier, confidence)
+        unproven = not header.blocks_on_wording_alone and _lacks_evidence(result, tier, confidence)
         if confidence < needed.block or unproven:
             return _MAY_EARN if tier == "affiliate" else UNSURE
     elif confidence < needed.answer:
@@ -59,7 +58,7 @@ def _lacks_evidence(result: SearchResult, tier: Tier, confidence: float) -> bool
         return True
     if kind != UNFAMILIAR or _REFERRAL_NAME.search(address.site.partition(".")[0]):
         return False
-    in_blog = "blog" in places([*address.subdomains, *address.segments])
+    in_blog = "blog" in places_in(address)
     could_be_own = in_blog or bool(themes & {"software", "outings", "personal", "calculator"})
     return could_be_own or confidence < _SURE_OF_A_STRANGER
 
