@@ -135,6 +135,7 @@ def test_a_bad_proxy_names_its_variable():
         ),
         ((200, gzip.compress(b"whole")[:-4], GZIP), "failed"),
         ((200, "not gzip", GZIP), "failed"),
+        ((200, gzip.compress(b"whole") + gzip.compress(b"cut")[:-4], GZIP), "failed"),
         ((200, "x", {"X-Long": "x" * 300_000}), "failed"),
         ((200, "x", {"Content-Encoding": "br"}), "unsupported"),
         ((200, b"PK\3\4\0\0", {"Content-Type": "application/octet-stream"}), "unsupported"),
@@ -183,6 +184,12 @@ def test_size_limits_are_exact(web, fetcher, start, kind, limit, how):
         web.pages[PAGE] = 200, sent, headers | {"Content-Type": kind}
         is_right = outcome(fetcher)[0] == (body if size == limit else "too_large")
         assert is_right
+
+
+def test_every_member_of_a_gzip_body_is_read(web, fetcher):
+    web.pages[PAGE] = 200, gzip.compress(b"<p>One") + gzip.compress(b" two"), GZIP
+    with fetcher.fetch(PAGE, lambda _: False, Deadline.after(60)).body as body:
+        assert body.read() == b"<p>One two"
 
 
 def test_compressed_bytes_count_though_they_inflate_to_nothing(web, fetcher):

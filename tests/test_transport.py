@@ -1,13 +1,23 @@
 """Searches over a network that drips, forgets connections, uses TLS or needs a proxy."""
 
 import base64
-import gc
+import gzip
 import json
+import socket
+import threading
 import traceback
+import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sift
+from sift.errors import Fault, InvalidReply, Timeout
+from sift.transport.bodies import Body
+from sift.transport.deadline import Deadline
+from sift.transport.http import Http
 from tests.fakes.brave import pages
 from tests.fakes.network import Relay, self_signed
 from tests.fakes.server import KEYS
@@ -32,7 +42,6 @@ def world(llm, env):
     llm.brave.results = lambda query: pages(*TIERS, start=10 * int(query))
     llm.faults.update(AWS_REPLIES)
     env(SIFT_JUDGE="llm")
-    gc.freeze()  # a long collection would pass for a silent connection
     return llm
 
 
@@ -81,29 +90,74 @@ def test_a_call_hangs_up_on_a_reply_that_drips(relay, env, variable, part):
 
 
 @pytest.mark.parametrize("stores", ["local", "aws"])
-def test_a_search_outlives_connections_that_died_silently(world, relay, env, logs, request, stores):
+def test_a_connection_is_kept_but_not_through_a_freeze(world, relay, env, later, request, stores):
+    """Only the wall clock moves, as when a Lambda is frozen or a laptop sleeps."""
     if stores == "aws":
         request.getfixturevalue("aws")
     go_through(relay, world, env)
-    assert works(1)
+    assert works(1) and works(2) and str(relay.openings).count("/res/v1/") == 1
     relay.forget_connections()
-    assert works(2) and relay.swallowed and not logs()
-
-
-def test_a_connection_is_kept_but_not_through_a_freeze(world, relay, env, later):
-    env(SIFT_BRAVE_URL=relay.url)
-    assert works(1) and works(2) and len(relay.openings) == 1
-    relay.forget_connections()
-    later(60)
+    later(31)
     assert works(3) and not relay.swallowed
 
 
-def test_a_slow_judge_is_asked_once_even_when_its_connections_die(world, relay, env):
-    env(SIFT_LLM_BASE_URL=f"{relay.url}/v1", SIFT_LLM_TIMEOUT_SECONDS=1.5)
-    world.delays["llm"] = 0.8
-    assert works(1) and works(2)
+def test_a_slow_reply_after_quick_ones_is_asked_for_once(upstreams):
+    http, url = Http(), f"{upstreams.url}/collect"
+    for upstreams.delays["mirror"] in (0, 0, 0, 2.2):
+        assert http.fetch("POST", url, Deadline.after(60), json={}).status == 200
+    assert len(upstreams.calls["mirror"]) == 4
+
+
+def test_connections_that_died_silently_fail_one_call_and_no_more(world, relay):
+    def post(seconds=60):
+        return http.fetch("POST", relay.url, Deadline.after(seconds), json={}).status
+
+    http, together = Http(), threading.Barrier(3, timeout=60)
+    world.faults["mirror"] = lambda call: together.wait() and None
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(post, [60] * 3)) == [200] * 3
+    del world.faults["mirror"]
     relay.forget_connections()
-    assert works(3) and len(world.calls["llm"]) == 3 * len(TIERS)
+    with pytest.raises(Timeout):
+        post(1)
+    assert post() == 200 and len(world.calls["mirror"]) == 4
+
+
+def test_a_name_that_takes_for_ever_to_look_up(monkeypatch):
+    done = threading.Event()
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: done.wait(60) and [])
+    with pytest.raises(Timeout):
+        Http().fetch("GET", "http://localhost/", Deadline.after(0.1))
+    done.set()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "pack"),
+    [("gzip", gzip.compress), ("X-Gzip", gzip.compress), ("deflate", zlib.compress)],
+)
+def test_every_member_of_a_compressed_reply_is_read(upstreams, encoding, pack):
+    def fetch(body):
+        upstreams.faults["mirror"] = 200, body, {"content-encoding": encoding}
+        return Http(max_bytes=1000).fetch("GET", upstreams.url, Deadline.after(60)).body
+
+    assert fetch(pack(b"one ") + pack(b"") + pack(b"two")) == b"one two"
+    with pytest.raises(Fault, match="too large"):
+        fetch(pack(b"x" * 600) * 2)
+    with pytest.raises(InvalidReply):
+        fetch(pack(b"one ") + pack(b"two")[:-1])
+
+
+@given(
+    members=st.lists(st.tuples(st.binary(max_size=9), st.sampled_from([1, 30_000])), min_size=1),
+    padding=st.sampled_from([b"", bytes(3)]),
+    junk=st.sampled_from([b"", b"\n<!-- cached -->"]),
+    size=st.sampled_from([1, 7, 2**16]),
+)
+def test_inflating_does_not_depend_on_how_the_bytes_arrive(members, padding, junk, size):
+    plain = [data * times for data, times in members]
+    sent = b"".join(gzip.compress(data) + padding for data in plain) + junk
+    chunks = (sent[start : start + size] for start in range(0, len(sent), size))
+    assert b"".join(Body(chunks, "gzip", 10**8).pieces) == b"".join(plain)
 
 
 def test_aws_may_send_a_reply_of_several_megabytes(world, aws):

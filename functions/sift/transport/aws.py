@@ -1,19 +1,20 @@
 """AWS clients with short timeouts and no hidden retries, whose errors are sift's own.
 
 botocore signs each request and parses the reply. `Http` carries it, because botocore's timeouts
-start again with each byte, and it trusts a kept connection however long that stays silent.
+start again with each byte, and it keeps an idle connection for ever, even through a frozen Lambda.
 """
 
 import functools
+import io
 import os
 import ssl
-from types import SimpleNamespace
 from typing import Any
 
 from botocore import exceptions
 from botocore.awsrequest import AWSResponse
 from botocore.config import Config
 from botocore.session import Session
+from urllib3 import HTTPResponse
 
 from sift.errors import ConfigError, Fault, InvalidReply, Timeout
 from sift.text.plain import one_line
@@ -101,11 +102,10 @@ def _client(name: str, timeout: float, attempts: int) -> Any:
 def _send(http: Http, timeout: float, request: Any, **_: Any) -> Any:
     # Uncompressed, because botocore checks DynamoDB's checksum against the bytes that it is given.
     headers = {"Accept-Encoding": "identity", **request.headers}
+    body = request.body.read() if hasattr(request.body, "read") else request.body  # S3's is a file
     deadline = Deadline.after(timeout)
     try:
-        reply = http.fetch(
-            request.method, request.url, deadline, headers=headers, content=request.body
-        )
+        reply = http.fetch(request.method, request.url, deadline, headers=headers, content=body)
     # botocore makes another attempt only after one of its own exceptions.
     except Timeout as fault:
         raise exceptions.ReadTimeoutError(endpoint_url=request.url) from fault
@@ -113,7 +113,7 @@ def _send(http: Http, timeout: float, request: Any, **_: Any) -> Any:
         if fault.retry_after is None:
             raise
         raise exceptions.ConnectionError(error=fault.detail) from fault
-    raw = SimpleNamespace(stream=lambda: [reply.body])
+    raw = HTTPResponse(io.BytesIO(reply.body), preload_content=False)
     return AWSResponse(request.url, reply.status, reply.headers, raw)
 
 

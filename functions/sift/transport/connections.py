@@ -1,21 +1,26 @@
-"""Connections that are kept between calls, and given up when they seem to have died."""
+"""httpx's connection pool, httpcore, on sockets where every wait ends by one deadline.
+
+httpcore's own timeouts start again with each read, so a peer that drips bytes never trips them.
+"""
 
 import contextlib
+import ipaddress
+import socket
 import ssl
 import time
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import Any
 
 import httpcore
 import httpx
 from socksio import SOCKSError
 
 from sift.errors import Fault, Timeout
-from sift.transport.deadline import Deadline
-from sift.transport.streams import DeadlineBackend
+from sift.transport.deadline import Deadline, Workers
 
-_MAX_IDLE = 100
 _IDLE_SECONDS = 30
+_WRITE_BYTES = 16_384
 _FAILURES = (
     httpcore.NetworkError,
     httpcore.ProtocolError,
@@ -24,106 +29,13 @@ _FAILURES = (
     SOCKSError,
     OverflowError,  # from a port, or a SOCKS password, that its field cannot hold
 )
-
-
-class _Connection:
-    """A pool of one, lent to one call at a time.
-
-    One shared pool would poll every idle connection, under a lock, twice for each request. With
-    20 judge calls at once that costs more than the calls themselves.
-    """
-
-    def __init__(self, tls: ssl.SSLContext, proxy: httpcore.Proxy | None) -> None:
-        self.backend = DeadlineBackend(Deadline.after(0))
-        self.pool = httpcore.ConnectionPool(tls, proxy, network_backend=self.backend)
-        # The wall clock, because the monotonic one may stop while a machine is frozen or asleep.
-        self.used_at = time.time()
-
-    def send(self, request: httpx.Request, deadline: Deadline) -> httpcore.Response:
-        """Returns once the reply's headers have arrived."""
-        self.backend.deadline = deadline
-        url, headers = _core_url(request.url), request.headers.raw
-        with faults():
-            return self.pool.handle_request(
-                httpcore.Request(request.method, url, headers=headers, content=request.content)
-            )
-
-
-class Endpoint:
-    """The connections to one URL.
-
-    A kept connection that a NAT has dropped looks like a slow server: it just stays silent. So it
-    is given far longer than recent replies took, and then the request is sent on a new one. If the
-    deadline has no room for both, the call starts on a new connection and is never sent twice.
-    """
-
-    def __init__(self, tls: ssl.SSLContext, proxy: httpx.Proxy | None) -> None:
-        self._tls = tls
-        self._proxy = core_proxy(proxy, tls) if proxy else None
-        self._idle: deque[_Connection] = deque()
-        self._waits = deque([0.0], maxlen=50)  # the seconds until recent replies began
-
-    @contextlib.contextmanager
-    def stream(self, request: httpx.Request, deadline: Deadline) -> Iterator[httpcore.Response]:
-        connection, response = self._send(request, deadline)
-        connection.backend.deadline = deadline
-        with faults(), contextlib.closing(response):
-            yield response
-        connection.used_at = time.time()
-        if len(self._idle) < _MAX_IDLE:
-            self._idle.append(connection)
-        else:
-            connection.pool.close()
-
-    def _send(
-        self, request: httpx.Request, deadline: Deadline
-    ) -> tuple[_Connection, httpcore.Response]:
-        patience = max(3 * max(self._waits.copy()), min(deadline.remaining / 4, 2))
-        if patience > deadline.remaining / 2:
-            self.close_idle()
-        elif kept := self._take():
-            try:
-                return kept, self._timed(kept, request, deadline.within(patience))
-            except Fault as fault:
-                self.close_idle()  # whatever ended this one has probably ended them too
-                if not isinstance(fault, Timeout):
-                    raise
-        new = _Connection(self._tls, self._proxy)
-        return new, self._timed(new, request, deadline)
-
-    def _timed(
-        self, connection: _Connection, request: httpx.Request, deadline: Deadline
-    ) -> httpcore.Response:
-        started = time.monotonic()
-        response = connection.send(request, deadline)
-        self._waits.append(time.monotonic() - started)
-        return response
-
-    def _take(self) -> _Connection | None:
-        with contextlib.suppress(IndexError):
-            while abs(time.time() - (connection := self._idle.pop()).used_at) > _IDLE_SECONDS:
-                connection.pool.close()
-            return connection
-        return None
-
-    def close_idle(self) -> None:
-        while connection := self._take():
-            connection.pool.close()
-
-
-def core_proxy(proxy: httpx.Proxy, tls: ssl.SSLContext) -> httpcore.Proxy:
-    secure = proxy.url.scheme == "https"
-    return httpcore.Proxy(_core_url(proxy.url), proxy.raw_auth, ssl_context=tls if secure else None)
-
-
-def _core_url(url: httpx.URL) -> httpcore.URL:
-    return httpcore.URL(
-        scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
-    )
+_deadline: ContextVar[Deadline] = ContextVar("deadline")
 
 
 @contextlib.contextmanager
-def faults() -> Iterator[None]:
+def until(deadline: Deadline) -> Iterator[None]:
+    """Bounds this thread's use of any pool, and raises its failures as `Fault` or `Timeout`."""
+    token = _deadline.set(deadline)
     try:
         yield
     except httpcore.TimeoutException as error:
@@ -131,3 +43,90 @@ def faults() -> Iterator[None]:
     except _FAILURES as error:
         # Only the class is named: some messages quote headers, and so keys.
         raise Fault("no connection", detail=type(error).__name__, retry_after=0) from error
+    finally:
+        _deadline.reset(token)
+
+
+def new_pool(
+    tls: ssl.SSLContext | None, proxy: httpx.Proxy | None, addresses: list[str] | None = None
+) -> httpcore.ConnectionPool:
+    """Given `addresses`, the pool connects only to those, and looks no name up."""
+    via = None
+    if proxy:
+        proxy_tls = tls if proxy.url.scheme == "https" else None
+        via = httpcore.Proxy(str(proxy.url), proxy.raw_auth, ssl_context=proxy_tls)
+    backend = _Backend(_look_up if addresses is None else lambda _: addresses)
+    return httpcore.ConnectionPool(tls, via, max_connections=None, network_backend=backend)
+
+
+def _seconds_left() -> float:
+    if not (seconds := _deadline.get().remaining):
+        raise Timeout
+    return seconds
+
+
+def _look_up(host: str) -> list[str]:
+    with contextlib.suppress(ValueError):
+        return [str(ipaddress.ip_address(host))]
+    # The resolver takes no timeout, so it runs on a thread that can be left behind.
+    task = Workers(1).start(
+        lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM), _deadline.get()
+    )
+    try:
+        return [str(address[0]) for *_, address in task.result()]
+    except (OSError, UnicodeError) as error:
+        raise httpcore.ConnectError from error
+
+
+class _Backend(httpcore.SyncBackend):
+    def __init__(self, addresses: Callable[[str], list[str]]) -> None:
+        self._addresses = addresses
+
+    def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
+        *others, last = self._addresses(host)
+        for address in others:
+            # An address that never answers must leave time for the next.
+            with contextlib.suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
+                return _Stream(super().connect_tcp(address, port, _seconds_left() / 2))
+        return _Stream(super().connect_tcp(last, port, _seconds_left()))
+
+
+class _Stream(httpcore.NetworkStream):
+    def __init__(self, stream: httpcore.NetworkStream) -> None:
+        self._stream = stream
+        self._used_at = time.time()
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        data = self._stream.read(max_bytes, _seconds_left())
+        self._used_at = time.time()
+        return data
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._used_at = time.time()
+        # In pieces, or a peer that reads slowly would restart the timeout with each partial send.
+        for start in range(0, len(buffer), _WRITE_BYTES):
+            self._stream.write(buffer[start : start + _WRITE_BYTES], _seconds_left())
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: Any = None
+    ) -> httpcore.NetworkStream:
+        self._stream = self._stream.start_tls(ssl_context, server_hostname, _seconds_left())
+        return self
+
+    def get_extra_info(self, info: str) -> Any:
+        """The pool drops an idle connection that is readable, as one that the server closed is."""
+        return self._is_stale() if info == "is_readable" else self._stream.get_extra_info(info)
+
+    def _is_stale(self) -> bool:
+        # The pool's own expiry is by the monotonic clock, which may stop while a Lambda is frozen
+        # or a laptop sleeps. The wall clock keeps running.
+        used_at = self._used_at
+        too_old = abs(time.time() - used_at) > _IDLE_SECONDS
+        stale = too_old or self._stream.get_extra_info("is_readable")
+        # If another thread has sent a request meanwhile, what is readable is its reply.
+        return bool(stale) and used_at == self._used_at
+
+    def close(self) -> None:
+        self._stream.close()
+
+    __del__ = close  # for a pool that is dropped while other calls are still using it

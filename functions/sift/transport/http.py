@@ -3,14 +3,14 @@
 import functools
 import json
 import ssl
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import httpx
 
 from sift.errors import Fault, InvalidReply, Timeout
+from sift.transport.bodies import Body
 from sift.transport.certificates import default_trust
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
@@ -18,7 +18,7 @@ from sift.transport.proxies import proxy_for
 from sift.version import VERSION
 
 if TYPE_CHECKING:
-    from sift.transport.connections import Endpoint
+    from httpcore import ConnectionPool
 
 MAX_REPLY_BYTES = 2_000_000
 _HEADERS = {"User-Agent": f"sift/{VERSION}", "Accept": "*/*", "Accept-Encoding": "gzip"}
@@ -69,31 +69,36 @@ class Http:
         self._trust = trust
         self._proxy = proxy
         self._max_bytes = max_bytes
-        self._endpoints: PerProcess[dict[str, Endpoint]] = PerProcess(dict)
+        self._pools: PerProcess[dict[str, ConnectionPool]] = PerProcess(dict)
 
     def fetch(self, method: str, url: str, deadline: Deadline, **options: Any) -> HttpResponse:
-        """Takes the options of `httpx.Request`. Raises `Fault`, or `ConfigError` for a setting."""
+        """Sends once, with the options of `httpx.Request`. Raises `Fault` or `ConfigError`."""
+        import httpcore  # slow to import
+
+        from sift.transport.connections import new_pool, until
+
         if not deadline.remaining:
             raise Timeout
         request = _request(method, url, options)
-        with self._endpoint(url.partition("?")[0]).stream(request, deadline) as response:
-            body = _read(response.iter_stream(), self._max_bytes)
-        headers = httpx.Headers(response.headers)
-        if headers.get("content-encoding") == "gzip":
-            body = _inflate(body, self._max_bytes)
-        return HttpResponse(response.status, headers, body)
+        pools, endpoint, to = self._pools.get(), url.partition("?")[0], request.url
+        pool = pools.get(endpoint) or pools.setdefault(
+            endpoint, new_pool(self._trust(), self._proxy(to))
+        )
+        target = httpcore.URL(scheme=to.scheme, host=to.raw_host, port=to.port, target=to.raw_path)
+        sending = pool.stream(method, target, headers=request.headers.raw, content=request.content)
+        try:
+            with until(deadline), sending as response:
+                headers = httpx.Headers(response.headers)
+                encoding = headers.get("content-encoding", "")
+                body = Body(response.iter_stream(), encoding, self._max_bytes)
+                return HttpResponse(response.status, headers, b"".join(body.pieces))
+        except Fault:
+            pools.pop(endpoint, None)  # what broke this connection may have broken the idle ones
+            raise
 
     def close(self) -> None:
-        for endpoint in (self._endpoints.take() or {}).values():
-            endpoint.close_idle()
-
-    def _endpoint(self, url: str) -> "Endpoint":
-        from sift.transport.connections import Endpoint  # httpcore is slow to import
-
-        endpoints = self._endpoints.get()
-        return endpoints.get(url) or endpoints.setdefault(
-            url, Endpoint(self._trust(), self._proxy(httpx.URL(url)))
-        )
+        for pool in (self._pools.take() or {}).values():
+            pool.close()
 
 
 @functools.lru_cache(maxsize=16)
@@ -112,19 +117,3 @@ def _request(method: str, url: str, options: dict[str, Any]) -> httpx.Request:
     if request.url.userinfo:
         return next(httpx.BasicAuth(request.url.username, request.url.password).auth_flow(request))
     return request
-
-
-def _read(chunks: Iterable[bytes], limit: int) -> bytes:
-    body = bytearray()
-    for chunk in chunks:
-        body += chunk
-        if len(body) > limit:
-            raise Fault("reply too large")
-    return bytes(body)
-
-
-def _inflate(body: bytes, limit: int) -> bytes:
-    try:
-        return _read([zlib.decompressobj(wbits=31).decompress(body, limit + 1)], limit)
-    except zlib.error as error:
-        raise InvalidReply("bad compression") from error

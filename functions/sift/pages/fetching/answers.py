@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from sift.models.pages import NotRead, PageStatus
 from sift.pages.download import Download
-from sift.pages.fetching.bodies import Body, save
+from sift.pages.fetching.bodies import save
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.visit import OpenResponse
 
@@ -48,7 +48,7 @@ def _is_challenge(answer: OpenResponse) -> bool:
         return True
     if answer.status != 503:
         return False
-    return bool(_CHALLENGE.search(Body(answer, 2**20).start(_CHALLENGE_BYTES)))
+    return bool(_CHALLENGE.search(answer.body(2**20).start(_CHALLENGE_BYTES)))
 
 
 def _refresh(download: Download, target: Target) -> Target | None:

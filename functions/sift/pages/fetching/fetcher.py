@@ -12,6 +12,7 @@ from sift.pages.fetching.robots import Robots
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.turns import Turns
 from sift.pages.fetching.visit import Visit
+from sift.transport.bodies import TooLarge
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
 from sift.transport.proxies import parse_proxy as parse_proxy
@@ -46,6 +47,8 @@ class Fetcher:
             status = error.status
         except Timeout:
             status = "timeout"
+        except TooLarge:
+            status = "too_large"
         except (Fault, ConfigError, OSError, UnicodeError):
             status = "failed"
         raise NotRead(status, trail[-1] if trail else None)

@@ -10,7 +10,6 @@ from protego import Protego
 
 from sift.errors import Fault, Timeout
 from sift.models.pages import NotRead
-from sift.pages.fetching.bodies import Body
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.turns import Turns
 from sift.pages.fetching.visit import OpenResponse, Visit
@@ -87,7 +86,7 @@ def _download(target: Target, visit: Visit) -> str | None:
 
 
 def _text(answer: OpenResponse) -> str:
-    data = Body(answer, 2 * _MAX_BYTES).start(_MAX_BYTES + 1)
+    data = answer.body(2 * _MAX_BYTES).start(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:  # half a rule would match more than the whole one
         data = data[: max(data.rfind(end, 0, _MAX_BYTES) for end in b"\r\n") + 1]
     return data.decode("utf-8-sig", "replace")
