@@ -53,6 +53,13 @@ def nodes(folder):
         yield from ast.walk(ast.parse(path.read_text("utf-8")))
 
 
+def test_every_page_that_a_message_names_exists():
+    texts = [str(node.value) for node in nodes("functions/sift") if isinstance(node, ast.Constant)]
+    named = set(re.findall(r"\bdocs/[\w/]+\.md", "\n".join(texts)))
+    assert named
+    assert not [page for page in named if not (ROOT / page).exists()]
+
+
 def codes_that_sift_raises():
     """Each error class's default, and every code that is written out in a call to one."""
     kinds = (errors.SiftError, errors.InputError, errors.ConfigError)
