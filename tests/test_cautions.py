@@ -24,6 +24,11 @@ HEADLINE = "Council approves new budget after long debate"
         ("https://swißinfo.ch/eng/1", ["unverified_publisher"]),
         ("https://someone.academia.edu/1", ["unverified_publisher"]),
         ("https://www.lemonde.fr/sponsored/1", ["unverified_publisher"]),
+        ("https://www.lemonde.fr/contributor/ann/1", ["unverified_publisher"]),
+        ("https://www.lemonde.fr/mots/sponsored", []),  # a page's name, not a section
+        ("https://www.muni.cz/1", []),
+        ("https://ann.usr.cloud.muni.cz/1", ["unverified_publisher"]),  # under a public suffix
+        ("https://sites.psu.edu/ann/1", ["unverified_publisher"]),
         ("https://people.mit.edu/~ann/1", ["unverified_publisher"]),
         ("https://bad-example.ezproxy.lib.umich.edu/1", ["unverified_publisher"]),
         ("https://archive.a.gov/2020/https://bad.example/", ["unverified_publisher"]),
@@ -62,6 +67,10 @@ def test_the_cascade_does_not_settle_a_publisher_that_it_cannot_vouch_for(llm, e
     assert quality["tier"] == "independent_editorial" and quality["confidence"] > 0.9
     env(SIFT_JUDGE="cascade")
     assert classify([story])["stats"]["llm_calls"] == 1
+
+
+def test_a_paper_in_a_researchers_own_folder_is_vouched_for(llm):
+    assert cautions(classify(["https://peer_reviewed.qzx.edu/~ann/paper.pdf"])) == [[]]
 
 
 def test_an_operators_preset_vouches(cli):

@@ -66,6 +66,18 @@ def test_typical_pages_weigh_what_is_promised(llm, tier, weight):
     assert mean == pytest.approx(weight, abs=0.02)
 
 
+def test_content_foreign_to_its_host_weighs_less(llm):
+    page = [f"https://vendor_primary.a.example/{path}" for path in ("own", "mismatch")]
+    own, foreign = (r["quality_vector"] for r in classify(page, verbosity="full")["results"])
+    assert foreign["authoritative_weight"] < own["authoritative_weight"] / 2
+
+
+def test_an_institution_weighs_more_than_a_stranger_when_neither_has_a_tier(llm):
+    page = [f"https://unknown.a.{suffix}/" for suffix in ("gov", "example")]
+    known, stranger = (r["quality_vector"] for r in classify(page, verbosity="full")["results"])
+    assert known["authoritative_weight"] > stranger["authoritative_weight"]
+
+
 @given(st.sampled_from(["high", "medium", "low", "unknown"]), st.floats(0, 1), st.booleans())
 def test_weight_falls_by_tier_and_doubt_and_mismatch_only_lower_it(standards, confidence, mismatch):
     def weight(tier, **axes):

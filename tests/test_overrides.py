@@ -137,6 +137,24 @@ def test_an_override_outranks_a_caution_but_not_a_safety_flag(cli, upstreams):
     assert (actions(body), cautions(body)[0]) == (["keep", "block"], ["retracted"])
 
 
+def test_keeping_a_tier_vouches_for_nobody_but_keeping_a_site_does(cli, llm):
+    cli("overrides", "add", "tier:peer_reviewed", "--action", "keep")
+    cli("overrides", "add", "ours.example", "--action", "keep")
+    body = classify([f"https://peer_reviewed.{site}.example/" for site in ("ours", "theirs")])
+    assert (actions(body), cautions(body)) == (["keep"] * 2, [[], ["unverified_publisher"]])
+
+
+def test_a_tiers_action_applies_to_a_site_that_the_operator_put_in_that_tier(cli):
+    cli("overrides", "add", "a.example", "--tier", "ugc")
+    cli("overrides", "add", "tier:ugc", "--action", "block")
+    assert actions(classify(["https://a.example/"])) == ["block"]
+
+
+def test_a_short_links_title_cannot_borrow_a_tier(cli):
+    cli("overrides", "add", "lab.example", "--tier", "peer_reviewed", "--action", "tag")
+    assert tiers(classify([result("https://bit.ly/a", "lab.example")])) != ["peer_reviewed"]
+
+
 def test_a_hidden_tier_is_removed_before_trimming(cli, llm):
     cli("overrides", "add", "tier:affiliate", "--action", "hide")
     llm.brave.results = pages("affiliate", "ugc", "ugc")

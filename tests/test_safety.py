@@ -92,6 +92,12 @@ def test_a_hit_that_maps_to_nothing_clears_nothing(upstreams, stray):
     assert check("https://a.example/", "https://b.example/") == ("failed", ["MALWARE", None])
 
 
+@pytest.mark.parametrize("listed", ["xn--fa-hia.example/", "fass.example/"])
+def test_a_host_with_two_ascii_spellings_is_flagged_under_either(upstreams, listed):
+    upstreams.google.listed[listed] = [1]
+    assert check("https://faß.example/") == ("ok", ["MALWARE"])
+
+
 def test_an_empty_200_is_not_clean_and_the_json_form_is_read(upstreams):
     upstreams.faults["safety"] = (200, b"")
     assert check("https://a.example/") == ("failed", [None])
