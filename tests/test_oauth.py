@@ -166,7 +166,7 @@ def test_a_stranger_is_refused_then_found_enrolled_and_revoked(site, issuer, cli
     assert "ben@example.com" in (shown := cli("keys", "waiting").out) and "\x1b" not in shown
     assert "revoked" in shown
 
-    assert site.url in cli("keys", "enroll", "ben", "--subject", " b|2\n").out
+    assert site.url in cli("keys", "enrol", "ben", "--subject", " b|2\n").out
     assert cli("keys", "waiting", "--json").json == []
     assert site.call(token).status_code == site.call(site.token()).status_code == 200
     assert site.gateway.usage == {"sift-ben": 1, "sift-ana": 1}

@@ -30,7 +30,6 @@ def create(name: CallerName, stack: StackName = "Sift", as_json: AsJson = False)
 
 
 @app.command()
-@app.command("enroll", hidden=True)
 def enrol(
     name: CallerName,
     email: Annotated[
