@@ -18,7 +18,7 @@ SECONDS = 15
 RESULTS = 20
 
 
-class Reply(NamedTuple):
+class Sample(NamedTuple):
     status: int
     seconds: float
     verdicts: int
@@ -29,7 +29,7 @@ def keep_searching(client, fresh, until):
     while (started := time.monotonic()) < until:
         reply = client.post("/search", json={"query": str(fresh()), "max_results": RESULTS})
         verdicts = reply.json()["stats"]["llm_ok"] if reply.is_success else 0
-        replies.append(Reply(reply.status_code, time.monotonic() - started, verdicts))
+        replies.append(Sample(reply.status_code, time.monotonic() - started, verdicts))
         time.sleep(float(reply.headers.get("Retry-After", 0)))
     return replies
 

@@ -3,14 +3,14 @@
 import contextlib
 import json
 import re
-import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
 from tests.fakes import aws, brave, engines, google, llm
+from tests.fakes.loopback import LoopbackServer
 
 FAULTS = ("refused", "hung", "drip", "drip-headers", "429", "500", "rubbish", "error", "enormous")
 STALLS = ("hung", "drip", "drip-headers")
@@ -59,32 +59,20 @@ class Call:
         return scope[1] if scope else next(by_path, "mirror")
 
 
-class Upstreams(ThreadingHTTPServer):
+class Upstreams(LoopbackServer):
     """`faults[service]` is one of FAULTS, a (status, body) reply, or a function that picks one."""
 
-    request_queue_size = 512
-
     def __init__(self, record=True):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.record = record
         self.calls = defaultdict(list)
         self.faults = {}
         self.delays = {}
-        self.closing = threading.Event()
         self.brave = brave.Brave()
         self.google = google.Google()
         self.llm = llm.Llm()
         self.athena = aws.Athena()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
     def handle_error(self, request, client_address):
         with contextlib.suppress(ConnectionError):

@@ -5,7 +5,9 @@ import select
 import sys
 import threading
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.fakes.loopback import LoopbackServer
 
 _HTML = {"Content-Type": "text/html; charset=utf-8"}
 _OPENING = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
@@ -25,17 +27,15 @@ class Request:
     connection: int  # the client's port
 
 
-class Web(ThreadingHTTPServer):
+class Web(LoopbackServer):
     """`pages[url]` is HTML, bytes, (status, body, headers), a fault, or a function that gives one.
 
     The faults are "hung", "drip", "drip-headers", "endless" and "refused". A function is given the
     `Request`. Bytes are served as a PDF if they start like one. A header of None is left out.
     """
 
-    request_queue_size = 512
-
     def __init__(self, tls=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.scheme = "https" if tls else "http"
@@ -44,17 +44,7 @@ class Web(ThreadingHTTPServer):
         self.pages = {}
         self.delays = {}
         self.requests = []
-        self.closing = threading.Event()
         self.hung_up = threading.Semaphore(0)  # released as each connection ends
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
     @property
     def urls(self):
