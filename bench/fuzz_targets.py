@@ -12,8 +12,10 @@ with atheris.instrument_imports(include=["sift"]):
     from sift.inputs.documents import load_json
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
     from sift.models.pages import NotRead
-    from sift.models.requests import ClassifyRequest, TextWanted
+    from sift.models.requests import TextWanted
     from sift.models.results import read_result
+    from sift.operations.classify import ClassifyRequest
+    from sift.operations.reply import reply_to
     from sift.pages.download import Download
     from sift.pages.extraction.extract import extract
     from sift.rules.passages import page_text
@@ -22,13 +24,13 @@ with atheris.instrument_imports(include=["sift"]):
     from sift.text.invisible import visible
     from sift.transport.deadline import Deadline
     from sift.transport.http import HttpResponse
-    from sift.wiring import current_pipeline
+from sift.wiring import current_pipeline
 
 
 def answer(request):
     if request.operation != "classify" or request.pages_to_fetch:
         raise InputError("Of a request that would call out, only the parsing is fuzzed.")
-    body = current_pipeline().run(request).body()
+    body = reply_to(current_pipeline().run(request))
     assert visible(written := json.dumps(body, ensure_ascii=False)) == written
     return body
 

@@ -10,7 +10,7 @@ import zlib
 from statistics import median
 
 from bench.common import show
-from sift.models.requests import ClassifyRequest
+from sift.operations.classify import ClassifyRequest
 from sift.settings import environment, load_settings
 from sift.wiring import build_overrides, build_pipeline
 from tests.fakes.server import Upstreams

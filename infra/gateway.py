@@ -15,17 +15,13 @@ from infra.observations import log_group
 from infra.sign_in import add_sign_in
 from sift.api.cors import EXPOSED_HEADERS
 from sift.api.oauth.resource import METADATA_PATHS, Resource
+from sift.api.paths import METHODS, OPEN_ROUTES
 from sift.manage.keys import AUTHORIZER_CACHE_SECONDS
 from sift.models.fields import split_list
 
-PROTECTED = {
-    "search": ["POST"],
-    "classify": ["POST"],
-    "read": ["POST"],
-    "mcp": ["POST", "GET", "DELETE"],
-    "tavily/search": ["POST"],
-}
-OPEN = ("health", "openapi.json")
+OPEN = [path[1:] for path in OPEN_ROUTES]
+PROTECTED = {path[1:]: [method] for path, method in METHODS.items() if path not in OPEN_ROUTES}
+PROTECTED["mcp"] += ["GET", "DELETE"]  # MCP clients try these, and expect the handler's 405
 STAGE = "v1"
 
 _TYPE = apigateway.ResponseType

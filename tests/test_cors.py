@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from sift.api.handler import lambda_handler
-from sift.api.routes import METHODS
+from sift.api.paths import METHODS
 from tests.support import serving
 
 LISTED = "https://b.example"

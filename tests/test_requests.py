@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sift.api.handler import lambda_handler
-from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
+from sift.models.requests import SearchRequest
+from sift.operations.classify import ClassifyRequest
+from sift.operations.read import ReadRequest
 from tests.fakes.brave import pages
 from tests.support import classify, search, send, tiers
 

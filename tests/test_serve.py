@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from sift.api.routes import METHODS
+from sift.api.paths import METHODS
 from tests.fakes.brave import result
 from tests.support import SIFT, free_port, read_lines, running, serving
 

@@ -12,7 +12,7 @@ import pytest
 from infra.config import Config
 from sift.api.cors import EXPOSED_HEADERS
 from sift.api.oauth.resource import METADATA_PATHS
-from sift.api.routes import METHODS, OPEN_ROUTES
+from sift.api.paths import METHODS, OPEN_ROUTES
 from sift.api.telemetry import NAMESPACE
 from sift.manage.reports.catalog import saved_queries
 from sift.retractions import INDEX_NAME

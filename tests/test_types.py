@@ -9,7 +9,7 @@ import pytest
 from pydantic import TypeAdapter
 
 import sift
-from sift.types import Reply
+from sift.operations.table import OPERATIONS
 from tests.support import ROOT, send
 
 PROGRAM = """
@@ -70,12 +70,8 @@ def documented(part):
     return shape(content, document["components"]["schemas"])
 
 
-@pytest.mark.parametrize("name", ["search", "classify", "read"])
-def test_the_types_match_the_openapi_document(name):
-    ours = TypeAdapter(Reply).json_schema()
-    reply = documented(lambda paths: paths[f"/{name}"]["post"]["responses"]["200"])
-    assert shape(ours, ours["$defs"]) == reply
-
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_the_signatures_match_the_openapi_document(name):
     arguments = {}
     for parameter in inspect.signature(getattr(sift, name)).parameters.values():
         optional = parameter.default is None

@@ -1,6 +1,9 @@
-"""The types of the Python API's arguments and replies. A reply is a plain dict at run time."""
+"""The types of the arguments and replies. A reply is a plain dict at run time.
 
-from typing import Literal, NotRequired
+The OpenAPI document and the MCP tools' schemas are made from these, docstrings included.
+"""
+
+from typing import Any, Literal, NotRequired, TypeVar
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
@@ -51,6 +54,16 @@ PageStatus = Literal[
 ]
 
 
+_T = TypeVar("_T")
+
+
+def _whole_reply(reply: _T) -> _T:
+    """Sets pydantic's options without importing it, which would slow `import sift`."""
+    configured: Any = reply
+    configured.__pydantic_config__ = {"defer_build": True, "use_attribute_docstrings": True}
+    return reply
+
+
 class Quality(TypedDict):
     tier: Tier
     reason: str
@@ -98,15 +111,22 @@ class SafetyFlag(TypedDict):
 
 class Result(TypedDict):
     id: NotRequired[str | int]
+    """The caller's own, if it gave one."""
     url: str
     target_url: NotRequired[str]
+    """Where a redirect or archive link leads."""
     title: str
     description: str
     text: NotRequired[str]
+    """More of the page, where there is any."""
     published: NotRequired[str | None]
+    """ISO date. Not in summary."""
     quality: NotRequired[Quality]
+    """Only in concise."""
     quality_vector: NotRequired[QualityVector]
+    """Only in full."""
     page: NotRequired[Page]
+    """Only if reading was tried."""
     cautions: NotRequired[list[Caution]]
     safety_flag: SafetyFlag | None
     recommended_action: Action
@@ -136,12 +156,17 @@ class Stats(TypedDict):
     elapsed_ms: int
 
 
+@_whole_reply
 class Reply(TypedDict):
     results: list[Result]
     aggregate_vector: Aggregate
     summary_hints: list[str]
     safety_check: CheckStatus
     retraction_check: NotRequired[CheckStatus]
+    """Only with papers."""
     stats: NotRequired[Stats]
+    """Not in summary."""
     engine: NotRequired[str]
+    """The engine that answered a search."""
     corrected_query: NotRequired[str]
+    """Only after a spelling correction."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from sift.api.cors import UnlistedOrigin, is_preflight
-from sift.api.routes import OPEN_ROUTES
+from sift.api.paths import OPEN_ROUTES
 from sift.errors import InputError
 from sift.settings import origin_is_allowed
 

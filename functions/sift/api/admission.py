@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections.abc import Iterator
 
-from sift.api.routes import METHODS
+from sift.api.paths import METHODS
 from sift.errors import SiftError
 from sift.judges.llm.judge import MAX_CALLS_IN_FLIGHT, LlmJudge
 from sift.mcp.dispatch import is_tool_call, peek

@@ -9,6 +9,7 @@ from aws_lambda_powertools.event_handler.exceptions import NotFoundError
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 
 from sift.api.oauth.resource import METADATA_PATHS, Resource
+from sift.api.paths import METHODS
 from sift.api.resolver import Resolver, json_response
 from sift.api.tavily.reply import TavilyError, TavilyReply, tavily_error, tavily_reply
 from sift.api.tavily.request import TavilyRequest
@@ -16,20 +17,9 @@ from sift.api.telemetry import run_and_record
 from sift.errors import InputError, SiftError
 from sift.models.base import Model
 from sift.models.problems import describe
-from sift.models.replies import SearchReply
-from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
+from sift.operations.operation import Operation
+from sift.operations.table import OPERATIONS
 from sift.version import VERSION
-
-METHODS = {
-    "/search": "POST",
-    "/classify": "POST",
-    "/read": "POST",
-    "/mcp": "POST",
-    "/tavily/search": "POST",
-    "/health": "GET",
-    "/openapi.json": "GET",
-}
-OPEN_ROUTES = ("/health", "/openapi.json")  # they need no key
 
 
 class Problem(Model):
@@ -46,7 +36,7 @@ class Health(Model):
     version: str
 
 
-def _documented(description: str, model: type[Model]) -> Any:
+def _documented(description: str, model: type) -> Any:
     return {"description": description, "content": {"application/json": {"model": model}}}
 
 
@@ -61,10 +51,7 @@ _ERRORS = {
     503: "sift is not configured for this, or is overloaded",
     504: "The search engine did not answer in time",
 }
-_JUDGED = {
-    200: _documented("The judged results", SearchReply),
-    **{status: _documented(meaning, ErrorReply) for status, meaning in _ERRORS.items()},
-}
+_REFUSALS = {status: _documented(meaning, ErrorReply) for status, meaning in _ERRORS.items()}
 _AS_TAVILY = {
     200: _documented("The results that are not blocked", TavilyReply),
     **{status: _documented(meaning, TavilyError) for status, meaning in _ERRORS.items()},
@@ -76,37 +63,22 @@ _BEARER: list[dict[str, list[str]]] = [{"bearer": []}]
 app = Resolver()
 
 
-@app.post(
-    "/search",
-    summary="Search the web and judge each result's source",
-    operation_id="search_vectorized",
-    responses=_JUDGED,
-    security=_BEARER,
-)
-def search(request: SearchRequest) -> Response[str]:
-    return json_response(200, run_and_record(request, app.call).body())
+def _add_route(operation: Operation) -> None:
+    def answer(request: Any) -> Response[str]:
+        return json_response(200, operation.render(run_and_record(request, app.call)))
+
+    answer.__annotations__["request"] = operation.request  # Powertools parses the body as this
+    app.post(
+        f"/{operation.name}",
+        summary=operation.summary,
+        operation_id=operation.tool.name,
+        responses={200: _documented("The judged results", operation.reply), **_REFUSALS},
+        security=_BEARER,
+    )(answer)
 
 
-@app.post(
-    "/classify",
-    summary="Judge results that you already have",
-    operation_id="classify_results",
-    responses=_JUDGED,
-    security=_BEARER,
-)
-def classify(request: ClassifyRequest) -> Response[str]:
-    return json_response(200, run_and_record(request, app.call).body())
-
-
-@app.post(
-    "/read",
-    summary="Read pages, and judge each on what it holds",
-    operation_id="read_pages",
-    responses=_JUDGED,
-    security=_BEARER,
-)
-def read(request: ReadRequest) -> Response[str]:
-    return json_response(200, run_and_record(request, app.call).body())
+for _operation in OPERATIONS.values():
+    _add_route(_operation)
 
 
 @app.post(
@@ -125,9 +97,7 @@ def mcp() -> Response[str]:
     from sift.mcp.http import answer_post
 
     event, call = app.current_event, app.call
-    status, body = answer_post(
-        event["body"], event["headers"], lambda r: run_and_record(r, call).body()
-    )
+    status, body = answer_post(event["body"], event["headers"], lambda r: run_and_record(r, call))
     return json_response(status, body) if body else Response(status, body="")
 
 

@@ -26,25 +26,20 @@ def run_and_record(request: Request, call: Call) -> Outcome:
         emit(FailedRequests=int(error.status != 422 and not spent), BudgetSpent=int(spent))
         raise
     stats, listing = outcome.stats, outcome.listing
-    logger.info(
-        "Answered",
-        caller=call.caller,
-        engine=listing.engine,
-        safety_check=outcome.safety_check,
-        **vars(stats),
-    )
+    facts = {"caller": call.caller, "engine": listing.engine, "safety_check": outcome.safety_check}
+    logger.info("Answered", extra={**facts, **stats})
     signals = Counter(signal["type"] for item in outcome.fetched for signal in item.signals)
     emit(
         Answered=1,
         BudgetSpent=int("budget_spent" in signals),
         EngineFailures=len(listing.failed_engines),
-        Results=stats.fetched,
-        CacheHits=stats.cache_hits,
-        JudgeCalls=stats.llm_calls,
-        JudgeFailures=stats.llm_calls - stats.llm_ok + signals["budget_unavailable"],
+        Results=stats["fetched"],
+        CacheHits=stats["cache_hits"],
+        JudgeCalls=stats["llm_calls"],
+        JudgeFailures=stats["llm_calls"] - stats["llm_ok"] + signals["budget_unavailable"],
         # While the LLM is down a search makes one call, so failed calls understate the harm.
         JudgeFallbacks=signals["failure"] + signals["budget_unavailable"],
-        JudgeTokens=stats.llm_input_tokens + stats.llm_output_tokens,
+        JudgeTokens=stats["llm_input_tokens"] + stats["llm_output_tokens"],
         SafetyCheckFailures=int(outcome.safety_check == "failed"),
         RetractionCheckFailures=int(outcome.retraction_check == "failed"),
         LostObservations=outcome.lost_observations,

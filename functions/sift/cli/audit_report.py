@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,55 +9,42 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from sift.citations.files import Citation
 from sift.cli.output import console, print_lines
 from sift.cli.results import ACTION_STYLES, NOT_READ, TIER_LOOKS, summary, warnings
 from sift.cli.wrapping import copyable, hang, wrap
-from sift.models.items import Item
 from sift.models.outcome import Outcome
-from sift.pages.extraction.walls import is_named_like_a_wall
-from sift.rules.hints import page_hints
+from sift.operations.audit import Audit, AuditedLink, Existence
 from sift.text.plain import one_line
-from sift.urls.address import parse_url
 
 _COLUMNS = (
     "file line url action tier weight finding page cautions safety_flag leads_to title reason"
 )
-# What each status shows about whether the page exists. The others show nothing.
-_EXISTENCE = {
-    "read": "exists",
-    "unsupported": "exists",
-    "too_large": "exists",
-    "not_found": "dead",
-    "failed": "unreachable",
-    "timeout": "unreachable",
-}
-_TOTALS = {
+_TOTALS: dict[Existence, str] = {
     "dead": "dead",
     "unreachable": "unreachable",
     "not confirmed": "not confirmed",
     "exists": "found",
 }
-_HOME = re.compile(r"/?([a-z]{2}([-_][a-z]{2,4})?(/|$))?((index|default|home)(\.\w+)?/?)?", re.I)
 _ALARMS = {"dead": "bold white on red", "unreachable": "bold red"}
 
 
-def print_audit(outcome: Outcome, cited: Sequence[Citation], name_files: bool) -> None:
+def print_audit(audit: Audit) -> None:
     out = console()
-    width = out.width
-    for item, citation in _worst_first(outcome, cited):
-        place = f"{one_line(citation.file, 300)}:" if name_files else "line "
-        print_lines(out, _entry(item, f"{place}{citation.line}", outcome, width))
-    print_lines(out, _totals(outcome.returned, width))
-    counted = set(page_hints([item.page for item in outcome.returned if item.page]))
-    hints = [h.replace("fetched results", "links") for h in outcome.hints if h not in counted]
-    print_lines(out, summary(replace(outcome, hints=hints), width))
+    width, outcome = out.width, audit.outcome
+    for link in audit.worst_first():
+        place = f"{one_line(link.citation.file, 300)}:" if audit.names_files else "line "
+        print_lines(out, _entry(link, f"{place}{link.citation.line}", outcome, width))
+    print_lines(out, _totals(audit.links, width))
+    # The totals have just counted the pages.
+    rest = replace(outcome, hints_by_topic={**outcome.hints_by_topic, "pages": []})
+    print_lines(out, summary(rest, width))
 
 
-def print_csv(outcome: Outcome, cited: Sequence[Citation]) -> None:
+def print_csv(audit: Audit) -> None:
     writer = csv.writer(table := io.StringIO())
     writer.writerow(_COLUMNS.split())
-    for item, citation in _worst_first(outcome, cited):
+    for link in audit.worst_first():
+        item, citation = link
         row = [
             citation.file,
             citation.line,
@@ -66,11 +52,11 @@ def print_csv(outcome: Outcome, cited: Sequence[Citation]) -> None:
             item.action,
             item.verdict.tier,
             item.weight,
-            _existence(item) or "",
+            link.existence or "",
             item.page.status if item.page else "",
             " ".join(item.cautions),
-            item.flag.threat if item.flag else "",
-            _leads_to(item),
+            item.flag["threat"] if item.flag else "",
+            item.leads_to or "",
             item.subject.title,
             item.verdict.reason,
         ]
@@ -84,38 +70,9 @@ def _inert(cell: str) -> str:
     return ";".join(f"'{p}" if p.lstrip(' "').startswith(tuple("=+-@")) else p for p in parts)
 
 
-def _worst_first(outcome: Outcome, cited: Sequence[Citation]) -> list[tuple[Item, Citation]]:
-    def merit(pair: tuple[Item, Citation]) -> tuple[float, ...]:
-        item, state = pair[0], _existence(pair[0])
-        faults = item.flag, item.action == "block", state == "dead", state == "unreachable"
-        return *(not fault for fault in faults), item.action == "keep", item.weight
-
-    return sorted(zip(outcome.returned, cited, strict=True), key=merit)
-
-
-def _existence(item: Item) -> str | None:
-    if not item.page:
-        return None
-    is_another = _sent_home(item) or is_named_like_a_wall(item.subject.title)
-    if item.page.status == "read" and is_another:
-        return "not confirmed"
-    return _EXISTENCE.get(item.page.status, "not confirmed")
-
-
-def _sent_home(item: Item) -> bool:
-    """Many sites answer an invented address with their home page."""
-    asked, given = item.result.address, parse_url(_leads_to(item))
-    if not (asked and given and asked.host == given.host) or "?" in given.canonical:
-        return False
-    return bool(_HOME.fullmatch(given.path) and not _HOME.fullmatch(asked.path))
-
-
-def _leads_to(item: Item) -> str:
-    return (item.page and item.page.final_url) or item.target_url or ""
-
-
-def _entry(item: Item, place: str, outcome: Outcome, width: int) -> Iterator[Text]:
-    (name, colour, _), state = TIER_LOOKS[item.verdict.tier], _existence(item) or ""
+def _entry(link: AuditedLink, place: str, outcome: Outcome, width: int) -> Iterator[Text]:
+    item = link.item
+    (name, colour, _), state = TIER_LOOKS[item.verdict.tier], link.existence or ""
     parts = [
         Text(place, "bold"),
         Text(f"{state.upper()} LINK", _ALARMS[state]) if state in _ALARMS else Text(),
@@ -125,11 +82,11 @@ def _entry(item: Item, place: str, outcome: Outcome, width: int) -> Iterator[Tex
     ]
     yield from wrap(Text(" · ").join(filter(None, parts)), width)
     notes = [Text(copyable(item.result.url), "dim")]
-    if target := _leads_to(item):
+    if target := item.leads_to:
         notes.append(Text(f"Leads to {copyable(target)}", "dim"))
     if item.page and item.page.status != "read":
         notes.append(Text(f"Not read: {NOT_READ[item.page.status]}.", "yellow"))
-    if _sent_home(item):
+    if link.was_sent_home:
         notes.append(Text("The site sent its home page instead.", "yellow"))
     if outcome.request.verbosity != "summary":
         notes.append(Text(one_line(item.verdict.reason, 1000)))
@@ -140,8 +97,9 @@ def _entry(item: Item, place: str, outcome: Outcome, width: int) -> Iterator[Tex
     yield Text()
 
 
-def _totals(items: Sequence[Item], width: int) -> Iterator[Text]:
-    actions, pages = Counter(item.action for item in items), Counter(map(_existence, items))
+def _totals(links: Sequence[AuditedLink], width: int) -> Iterator[Text]:
+    items = [link.item for link in links]
+    actions, pages = Counter(item.action for item in items), Counter(x.existence for x in links)
     line = (
         f"{len(items):,} link{'s' * (len(items) > 1)}: {actions['block']:,} blocked,"
         f" {actions['tag']:,} tagged, {actions['keep']:,} kept."

@@ -6,19 +6,11 @@ from typing import Any
 
 from sift.cli.output import console
 from sift.errors import InputError
-from sift.inputs.documents import MAX_FILE_BYTES, MAX_ITEMS, load_json_lines, text_of
+from sift.inputs.documents import MAX_ITEMS, load_json_lines, read_file, text_of
 from sift.inputs.replies import find_items, has_ranking
 from sift.models.outcome import Outcome
-from sift.models.requests import ClassifyRequest, read_item
 from sift.models.results import SearchResult, read_result
-
-
-def read_file(file: Path) -> tuple[str, bytes]:
-    """Its name, and at most one byte more than the limit."""
-    if str(file) == "-":
-        return "Standard input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    with file.open("rb") as stream:
-        return str(file), stream.read(MAX_FILE_BYTES + 1)
+from sift.operations.classify import ClassifyRequest, read_item
 
 
 def results_in(file: Path) -> list[SearchResult]:
@@ -58,7 +50,7 @@ def _as_reply(document: Any, is_alone: bool) -> Any:
 def judge_all(request: ClassifyRequest) -> Outcome:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    from sift.pipeline.bulk import run_in_parts
+    from sift.operations.in_parts import run_in_parts
     from sift.wiring import current_pipeline
 
     pipeline = current_pipeline()

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from sift.cli.output import AsJson, Stack, print_json, say, say_beside
 from sift.cli.search import Safety
 from sift.errors import InputError
-from sift.models.requests import ClassifyRequest
+from sift.operations.classify import ClassifyRequest
 from sift.settings import environment
 from sift.text.plain import one_line
 

@@ -9,13 +9,13 @@ from rich.text import Text
 
 from sift.cli.output import console, print_lines
 from sift.cli.wrapping import copyable, hang, wrap
-from sift.models.cautions import NOTES
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.requests import Request
-from sift.models.verdicts import Tier
+from sift.rules.cautions import CAUTIONS
 from sift.text.invisible import visible
 from sift.text.plain import one_line
+from sift.types import Tier
 
 _BAR_WIDTH = 60
 # A short name, a colour, and a fill that tells neighbours apart where there is no colour.
@@ -100,14 +100,14 @@ def _verdict(item: Item, request: Request) -> Text:
 
 def warnings(item: Item) -> Iterator[Text]:
     if flag := item.flag:
-        links = f"{flag.learn_more_url}\n{flag.advisory}: {flag.advisory_url}"
-        yield Text(f"{flag.threat}: {flag.warning} {links}", "red")
+        warning = "{threat}: {warning} {learn_more_url}\n{advisory}: {advisory_url}"
+        yield Text(warning.format(**flag), "red")
     for code in item.cautions:
-        yield Text(NOTES[code], "yellow")
+        yield Text(CAUTIONS[code].note, "yellow")
 
 
 def _notes(item: Item, request: Request) -> Iterator[Text]:
-    if target := (item.page and item.page.final_url) or item.target_url:
+    if target := item.leads_to:
         yield Text(f"Leads to {copyable(target)}", "dim")
     if item.page and item.page.status != "read":
         yield Text(f"Not read: {NOT_READ[item.page.status]}.", "yellow")
@@ -134,7 +134,7 @@ def summary(outcome: Outcome, width: int) -> Iterator[Text]:
         yield Text()
     for hint in outcome.hints:
         yield from hang(Text("• "), Text(hint), width)
-    weight = outcome.aggregate.mean_authoritative_weight
+    weight = outcome.aggregate["mean_authoritative_weight"]
     check = _SAFETY_NOTES.get(outcome.safety_check, outcome.safety_check)
     engine = f"Results from {outcome.listing.engine}. " if outcome.listing.engine else ""
     yield from wrap(Text(f"{engine}Mean weight {weight:.2f}. Safety check {check}.", "dim"), width)
@@ -144,7 +144,7 @@ def _tier_mix(outcome: Outcome, width: int) -> list[Text]:
     bar, legend = Text(), [Text()]
     length = min(_BAR_WIDTH, width - len(TIER_LOOKS))  # rounding can add a cell for each tier
     for tier, (name, colour, fill) in TIER_LOOKS.items():
-        if count := outcome.aggregate.tier_distribution[tier]:
+        if count := outcome.aggregate["tier_distribution"][tier]:
             bar.append(fill * max(1, round(length * count / len(outcome.fetched))), colour)
             entry = Text.assemble((fill, colour), f" {name} {count}")
             if len(legend[-1]) + 2 + len(entry) > width:

@@ -10,13 +10,10 @@ from sift.cli.output import AsJson, print_json
 from sift.cli.results import print_results
 from sift.errors import ConfigError
 from sift.models.outcome import Outcome
-from sift.models.requests import (
-    MAX_CLASSIFIED,
-    ClassifyRequest,
-    ReadRequest,
-    Request,
-    SearchRequest,
-)
+from sift.models.requests import Request, SearchRequest
+from sift.operations.classify import MAX_CLASSIFIED, ClassifyRequest
+from sift.operations.read import ReadRequest
+from sift.operations.reply import reply_to
 
 Verbosity = Annotated[str | None, Option(help="full, concise (the default) or summary.")]
 Safety = Annotated[
@@ -143,6 +140,6 @@ def _run(request: Request) -> Outcome:
 
 def _show(outcome: Outcome, as_json: bool) -> None:
     if as_json:
-        print_json(outcome.body())
+        print_json(reply_to(outcome))
     else:
         print_results(outcome)

@@ -1,4 +1,4 @@
-"""`Client` and `AsyncClient`: the three functions, with settings or a server of their own."""
+"""`Client` and `AsyncClient`: sift's functions, with settings or a server of their own."""
 
 import functools
 import inspect
@@ -11,7 +11,6 @@ from sift.client import functions
 from sift.errors import ConfigError, SiftError
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
-from sift.types import Reply
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -45,8 +44,8 @@ class _Base:
             raise SiftError("This client is closed.", "closed", 400)
         return Deadline(time.monotonic() + self._timeout, threading.Event())
 
-    def _call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> Reply:
-        return cast(Reply, self._backend.get().call(operation, fields, deadline))
+    def _call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> Any:
+        return self._backend.get().call(operation, fields, deadline)
 
     def _close(self) -> None:
         self._closed = True
@@ -64,7 +63,7 @@ def _connect(url: str | None, api_key: str | None, settings: dict[str, Any]) -> 
     return Local(settings)
 
 
-def _fields(function: Callable[P, Reply], *args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
+def _fields(function: Callable[P, Any], *args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
     """The request: the arguments that were given, by name."""
     given = inspect.signature(function).bind(*args, **kwargs).arguments
     return {name: value for name, value in given.items() if value is not None}
@@ -79,20 +78,22 @@ def _looking_like(function: Callable[..., Any], method: T) -> T:
     return method
 
 
-def _blocking(function: Callable[P, Reply]) -> Callable[Concatenate["Client", P], Reply]:
-    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Reply:
-        return self._call(function.__name__, _fields(function, *args, **kwargs), self._deadline())
+def _blocking(function: Callable[P, T]) -> Callable[Concatenate["Client", P], T]:
+    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        fields = _fields(function, *args, **kwargs)
+        return cast(T, self._call(function.__name__, fields, self._deadline()))
 
     return _looking_like(function, method)
 
 
 def _awaitable(
-    function: Callable[P, Reply],
-) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, Reply]]:
-    async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+    function: Callable[P, T],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
         fields, deadline = _fields(function, *args, **kwargs), self._deadline()
         try:
-            return await self._in_thread(lambda: self._call(function.__name__, fields, deadline))
+            reply = await self._in_thread(lambda: self._call(function.__name__, fields, deadline))
+            return cast(T, reply)
         finally:
             assert deadline.cancel
             deadline.cancel.set()  # if the task was cancelled, the work stops too

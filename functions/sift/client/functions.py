@@ -80,7 +80,7 @@ def search(
         max_characters: The most text for each result. The default is 800, and 0 gives none.
         read: How many of the first pages to open, for their best passages and surer verdicts.
     """
-    return _run("search", locals())
+    return cast(Reply, _run("search", locals()))
 
 
 def classify(
@@ -106,7 +106,7 @@ def classify(
         read: How many of the first pages to open, for their text and surer verdicts.
         max_characters: The most text for each result. The default is 800, and 0 gives none.
     """
-    return _run("classify", locals())
+    return cast(Reply, _run("classify", locals()))
 
 
 def read(
@@ -131,11 +131,11 @@ def read(
         verbosity: summary gives actions only, concise (the default) adds tiers, full adds evidence.
         safety: How readily a result is marked block.
     """
-    return _run("read", locals())
+    return cast(Reply, _run("read", locals()))
 
 
-def _run(operation: str, arguments: Mapping[str, Any]) -> Reply:
+def _run(operation: str, arguments: Mapping[str, Any]) -> Any:
     from sift.client.local import run
     from sift.wiring import current_pipeline
 
-    return cast(Reply, run(current_pipeline(), operation, arguments))
+    return run(current_pipeline(), operation, arguments)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sift.client.arguments import encode
 from sift.errors import ConfigError, InputError
-from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
+from sift.operations.table import OPERATIONS
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.timetable import Call
 from sift.settings import VARIABLE_NAMES, environment
@@ -16,17 +16,15 @@ from sift.transport.deadline import Deadline
 from sift.transport.http import Http
 from sift.wiring import build_pipeline
 
-_REQUESTS = {kind.operation: kind for kind in (SearchRequest, ClassifyRequest, ReadRequest)}
 _VARIABLES = {name.removeprefix("SIFT_").lower(): name for name in VARIABLE_NAMES}
 
 
-def run(
-    pipeline: Pipeline, operation: str, fields: Mapping[str, Any], call: Call | None = None
-) -> dict[str, Any]:
+def run(pipeline: Pipeline, name: str, fields: Mapping[str, Any], call: Call | None = None) -> Any:
     # Nothing is sent, so what JSON cannot hold does no harm in a field that is never read.
     with contextlib.suppress(InputError):
         fields = json.loads(encode(fields))
-    return pipeline.run(_REQUESTS[operation].parse(fields), call).body()
+    operation = OPERATIONS[name]
+    return operation.render(pipeline.run(operation.request.parse(fields), call))
 
 
 class Local:
@@ -36,7 +34,7 @@ class Local:
         self._http = Http()
         self._pipeline = build_pipeline(variables, self._http)
 
-    def call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> dict[str, Any]:
+    def call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> Any:
         call = Call(seconds_allowed=deadline.remaining, cancel=deadline.cancel)
         return run(self._pipeline, operation, fields, call)
 

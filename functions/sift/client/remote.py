@@ -9,6 +9,7 @@ import httpx
 
 from sift.client.arguments import encode
 from sift.errors import ConfigError, SiftError, Timeout
+from sift.operations.table import OPERATIONS
 from sift.transport.certificates import default_trust
 from sift.transport.deadline import Deadline, Workers
 from sift.transport.proxies import proxy_for
@@ -32,7 +33,7 @@ class Remote:
             trust_env=False,
         )
 
-    def call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> dict[str, Any]:
+    def call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> Any:
         body = encode(fields)
 
         def post() -> httpx.Response:
@@ -40,7 +41,7 @@ class Remote:
 
         try:
             # httpx limits each read alone, so a worker makes the whole call one that can be left.
-            return _read(self._workers.start(post, deadline).result())
+            return _read(self._workers.start(post, deadline).result(), OPERATIONS[operation].reply)
         except (Timeout, httpx.TimeoutException):
             raise SiftError("The sift server did not answer in time.", "timeout", 504) from None
         except httpx.HTTPError as error:
@@ -66,7 +67,7 @@ def _headers(api_key: str | None) -> dict[str, str]:
     return headers | ({"Authorization": f"Bearer {key}"} if key else {})
 
 
-def _read(response: httpx.Response) -> dict[str, Any]:
+def _read(response: httpx.Response, reply: Any) -> dict[str, Any]:
     try:
         body = response.json()
     except (ValueError, RecursionError):
@@ -74,8 +75,8 @@ def _read(response: httpx.Response) -> dict[str, Any]:
     wait = response.headers.get("Retry-After", "")
     retry_after = int(wait) if wait.isdecimal() else None
     match body:
-        case {"results": list(), "summary_hints": list()} if response.is_success:
-            return dict(body)
+        case dict() if response.is_success and reply.__required_keys__ <= body.keys():
+            return body
         case {"error": {"code": str(code), "message": str(message)}}:
             raise SiftError(message, code, response.status_code, retry_after)
     raise SiftError(

@@ -4,7 +4,9 @@ import contextlib
 import io
 import json
 import re
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from sift.errors import InputError
@@ -96,3 +98,11 @@ def _shallow(document: Any) -> Any:
         if not level:
             return document
     raise RecursionError
+
+
+def read_file(file: Path) -> tuple[str, bytes]:
+    """Its name, and at most one byte more than the limit."""
+    if str(file) == "-":
+        return "Standard input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    with file.open("rb") as stream:
+        return str(file), stream.read(MAX_FILE_BYTES + 1)

@@ -8,11 +8,12 @@ from sift.judges.llm.cache import VerdictCache, verdict_key
 from sift.judges.llm.judge import Answers, LlmJudge
 from sift.judges.presets.index import Presets
 from sift.models.items import Item
-from sift.models.verdicts import Decision, Signal, Verdict
+from sift.models.verdicts import Decision, Verdict
 from sift.rules.axes import typical_verdict
 from sift.rules.cautions import is_unverified
 from sift.stores.counters import DailyCap
 from sift.transport.deadline import Deadline
+from sift.types import Signal
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import LEARNED_TIERS, LinearModel
 from sift.judges.presets.buckets import BUCKETS
 from sift.judges.presets.index import Presets
-from sift.models.cautions import NOTES
 from sift.models.items import Item
 from sift.models.outcome import Outcome
-from sift.models.requests import ClassifyRequest
 from sift.observations.observer import Observer
+from sift.operations.classify import ClassifyRequest
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.timetable import Call
 from sift.publishers import records
+from sift.rules.cautions import CAUTIONS
 from sift.rules.policy import policy_line
 from sift.transport.deadline import Deadline
 
@@ -42,7 +42,10 @@ def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterat
     (item,) = outcome.fetched
     verdict, by = item.verdict, _DECIDERS[item.decision.decided_by]
     yield "address", _address(item)
-    yield "safety", f"Listed as {item.flag.threat}." if item.flag else _SAFETY[outcome.safety_check]
+    yield (
+        "safety",
+        f"Listed as {item.flag['threat']}." if item.flag else _SAFETY[outcome.safety_check],
+    )
     if item.page:
         seen = [signal["match"] for signal in item.signals if signal["origin"] == "page"]
         yield "page", ". ".join([f"Its status is {item.page.status}", *seen]) + "."
@@ -51,7 +54,10 @@ def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterat
     yield "publisher", _publisher(item)
     yield "top tiers", _top_tiers(item, pipeline.judges.embedded)
     yield "verdict", f"{verdict.tier}, decided by {by}: {verdict.reason}."
-    yield "cautions", " ".join(f"{code}: {NOTES[code]}" for code in item.cautions) or "None."
+    yield (
+        "cautions",
+        " ".join(f"{code}: {CAUTIONS[code].note}" for code in item.cautions) or "None.",
+    )
     action, line = policy_line(request.safety, item, outcome.safety_check)
     yield "action", f"{action}, because {line}. The weight is {item.weight:.2f}."
 

@@ -9,27 +9,27 @@ from typing import Any
 from sift.errors import InputError
 from sift.inputs.documents import load_json
 from sift.mcp.misnamed import refuse_misnamed
-from sift.models.requests import ReadRequest, Request
+from sift.operations.operation import Operation
 
 # "NA", "NO" and "no" are missing on purpose: they are Namibia, Norway and Norwegian.
 _NOTHING = {"", "none", "null", "nil", "undefined", "n/a", "-", "0000-00-00"}
-# In a query these would be words to look for.
+# These mean "no preference" in an option, though not in a query, where they are ordinary words.
 _NO_PREFERENCE = {"any", "all", "*", "auto", "default", "empty", "unset", "false", "string"}
 _WRAPPING = "[]{}()<>\"', \t\r\n"
 _LISTS = ("include_domains", "exclude_domains", "urls")
 _MAX_PYTHON_TEXT = 100_000  # Python's parser needs hundreds of times its input in memory
 
 
-def understood(request: type[Request], arguments: Mapping[str, Any]) -> dict[str, Any]:
+def understood(operation: Operation, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The request's own fields, with lists decoded and placeholders left out."""
-    fields = request.model_fields
+    fields = operation.request.model_fields
     for name, value in arguments.items():
-        if name not in fields and not _is_unset(request, name, value):
+        if name not in fields and not _is_unset(operation, name, value):
             refuse_misnamed(name, fields)
     given = {
         name: _unpacked(name, value)
         for name, value in arguments.items()
-        if name in fields and (fields[name].is_required() or not _is_unset(request, name, value))
+        if name in fields and (fields[name].is_required() or not _is_unset(operation, name, value))
     }
     # Nobody asks for 0 results, so this client puts 0 in every number that the model left out.
     if _is_zero(arguments.get("max_results")) and _is_zero(given.get("max_characters")):
@@ -57,13 +57,13 @@ def _load(text: str, what: str) -> Any:
         raise
 
 
-def _is_unset(request: type[Request], name: str, value: Any) -> bool:
+def _is_unset(operation: Operation, name: str, value: Any) -> bool:
     if isinstance(value, list):
-        return all(_is_unset(request, name, part) for part in value)
+        return all(_is_unset(operation, name, part) for part in value)
     word = _word(value)
     if _is_zero(value):
-        # Nobody calls read_pages for no text. Every other option's 0 is its default, or invalid.
-        return name != "max_characters" or request is ReadRequest
+        # Only for max_characters can 0 be a choice. Elsewhere it is the default, or invalid.
+        return name != "max_characters" or operation.tool.needs_text
     if (name, word) == ("country", "all"):
         return False  # it sets aside the operator's SIFT_COUNTRY
     return value is False or word in _NOTHING or (name != "query" and word in _NO_PREFERENCE)

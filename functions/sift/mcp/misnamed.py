@@ -8,14 +8,10 @@ import re
 from collections.abc import Collection
 
 from sift.errors import InputError
-from sift.models.requests import ClassifyRequest, ReadRequest, SearchRequest
+from sift.operations.table import OPERATIONS
 from sift.text.plain import one_line
 
-_EVERY_FIELD = {
-    *SearchRequest.model_fields,
-    *ClassifyRequest.model_fields,
-    *ReadRequest.model_fields,
-}
+_EVERY_FIELD = {name for each in OPERATIONS.values() for name in each.request.model_fields}
 # What other search tools call the same option.
 _SYNONYMS = {
     "max_results": ("count", "limit", "num", "numresults", "topk"),

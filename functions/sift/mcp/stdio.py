@@ -74,9 +74,7 @@ class _Session:
     def _answer(self, line: bytes, cancel: threading.Event) -> None:
         if not (cancel.is_set() or self._abandoned.is_set()):
             call = Call(cancel=cancel)
-            _, reply = dispatch(
-                line, None, lambda asked: current_pipeline().run(asked, call).body()
-            )
+            _, reply = dispatch(line, None, lambda asked: current_pipeline().run(asked, call))
             if reply and not cancel.is_set():
                 self._write(reply)
         self._unanswered.pop(cancel, None)

@@ -1,1 +1,1 @@
-"""The words that every part of sift shares: requests, results, verdicts and replies."""
+"""The words that every part of sift shares: requests, results and verdicts."""

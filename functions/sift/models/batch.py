@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from sift.models.items import Item
 from sift.models.requests import Request
 from sift.models.results import Listing
-from sift.models.retractions import RetractionCheck
-from sift.models.safety import SafetyCheck
+from sift.types import CheckStatus
 
 
 @dataclass
@@ -16,8 +15,13 @@ class Batch:
     items: list[Item]
     overrides_applied: bool
     hidden: int = 0
-    safety_check: SafetyCheck = "disabled"
-    retraction_check: RetractionCheck | None = None
+    safety_check: CheckStatus = "disabled"
+    retraction_check: CheckStatus | None = None
+
+    @property
+    def of_all(self) -> str:
+        """How a hint ends a count, as in "3 of 10 fetched results"."""
+        return f"of {len(self.items)} {self.request.noun}"
 
     def drop_hidden(self) -> None:
         """Only a search loses results. The caller's own all come back, the hidden ones blocked."""

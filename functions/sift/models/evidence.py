@@ -83,5 +83,5 @@ class Evidence:
 
 
 def counted(number: int, thing: str) -> str:
-    """Empty for none."""
+    """Such as "3 links", or an empty string if the number is 0."""
     return f"{number:,} {thing}{'s' * (number > 1)}" if number else ""

@@ -1,15 +1,16 @@
 """The object that carries one result down the pipeline."""
 
 from dataclasses import dataclass, field
+from typing import Literal, cast
 
-from sift.models.cautions import CautionCode
 from sift.models.overrides import Override
-from sift.models.pages import Content, PageStatus
+from sift.models.pages import Content
 from sift.models.results import SearchResult
-from sift.models.retractions import Notice
-from sift.models.safety import SafetyFlag
-from sift.models.verdicts import Action, Decision, QualityVector, Signal, Verdict
+from sift.models.verdicts import Decision, Verdict
+from sift.types import Action, CautionCode, PageStatus, QualityVector, SafetyFlag, Signal
 from sift.urls.links import Link
+
+Notice = Literal["retracted", "concern"]
 
 
 @dataclass(frozen=True)
@@ -25,16 +26,15 @@ class ReadAttempt:
 
 @dataclass
 class Item:
-    """Each stage fills in its own fields, on the request's thread and never on a worker's."""
+    """Each field's comment names the stage that sets it, always on the request's own thread."""
 
     rank: int
     result: SearchResult  # as it was given, and as it is returned
-    subject: SearchResult = field(
-        init=False
-    )  # what is judged: where the link leads, and what it holds
+    subject: SearchResult = field(init=False)  # what is judged: the link's target, and its page
     link: Link = field(init=False)  # identify, and again after a redirect
     target_url: str | None = None  # identify
     flag: SafetyFlag | None = None  # check
+    missed_safety_check: bool = False  # check
     notice: Notice | None = None  # check
     page: ReadAttempt | None = None  # read
     override: Override | None = None  # identify, and again as more is known
@@ -57,6 +57,11 @@ class Item:
         return bool(self.override and self.override.action == "hide")
 
     @property
+    def leads_to(self) -> str | None:
+        """Where the link or its redirects lead, if that is somewhere else."""
+        return (self.page and self.page.final_url) or self.target_url
+
+    @property
     def verdict(self) -> Verdict:
         return self.decision.verdict
 
@@ -69,14 +74,12 @@ class Item:
                 for kind, phrase in content.evidence.observations()
             ]
         if flag := self.flag:
-            signals.append(Signal(origin="safety", type=flag.source, match=flag.threat, weight=1))
+            signals.append(
+                Signal(origin="safety", type=flag["source"], match=flag["threat"], weight=1)
+            )
         return signals
 
     @property
     def vector(self) -> QualityVector:
-        return QualityVector(
-            **vars(self.verdict),
-            schema_version="1.0",
-            authoritative_weight=self.weight,
-            signals=self.signals,
-        )
+        rest = {"schema_version": "1.0", "authoritative_weight": self.weight}
+        return cast(QualityVector, vars(self.verdict) | rest | {"signals": self.signals})

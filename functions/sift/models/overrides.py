@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from sift.models.verdicts import Tier
+from sift.types import Tier
 
 OverrideAction = Literal["keep", "tag", "block", "hide"]
 ACTIONS: tuple[OverrideAction, ...] = get_args(OverrideAction)

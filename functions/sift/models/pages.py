@@ -1,22 +1,9 @@
 """A web page: what came of trying to read it, and what it holds."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from sift.models.evidence import Evidence
-
-PageStatus = Literal[
-    "read",
-    "unsafe",
-    "refused",
-    "disallowed",
-    "not_found",
-    "wall",
-    "unsupported",
-    "too_large",
-    "timeout",
-    "failed",
-]
+from sift.types import PageStatus
 
 MAX_HTML_BYTES = 5 * 2**20
 MAX_PDF_BYTES = 20 * 2**20

@@ -1,84 +1,37 @@
-"""The requests. Each kind says where its results come from and which of them it returns."""
+"""What the pipeline needs to know of any request, and the search that the engines are given."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import (
     ConfigDict,
     Field,
-    PlainValidator,
     ValidationError,
-    WithJsonSchema,
     model_validator,
 )
 
 from sift.errors import InputError
-from sift.inputs.replies import find_items, is_braves
 from sift.models.base import Model
 from sift.models.fields import (
     ANY_CASE,
     Characters,
     Day,
     Domains,
-    Offset,
     PageCount,
     Query,
     ResultCount,
-    Urls,
 )
 from sift.models.locales import Country, Language
 from sift.models.problems import describe
-from sift.models.results import Listing, SearchResult, read_result
-from sift.models.verdicts import PolicyName
+from sift.models.results import Listing
 from sift.text.plain import one_line
+from sift.types import Freshness, PolicyName, Profile, Topic, Verbosity
 
-MAX_CLASSIFIED = 100
 MAX_FETCHED = 20
-
-Verbosity = Literal["full", "concise", "summary"]
-Profile = Literal["default", "academic", "dev", "no_affiliate"]
-Freshness = Literal["day", "week", "month", "year", "any"]
-Topic = Literal["web", "news"]
 
 FRESH_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
 
-
-def _results(reply: Any) -> list[SearchResult]:
-    items = find_items(reply)
-    if len(items) > MAX_CLASSIFIED:
-        raise ValueError(f"holds {len(items)} results; the limit is {MAX_CLASSIFIED}")
-    return [read_item(item, reply) for item in items]
-
-
-def read_item(item: Any, reply: Any) -> SearchResult:
-    """One of the items that `find_items` found in a caller's reply."""
-    return replace(read_result(item, html=is_braves(reply) or is_braves(item)), html=_html(item))
-
-
-def _html(item: Any) -> str | None:
-    html = item.get("html") if isinstance(item, Mapping) else None
-    return html if isinstance(html, str) and html.strip() else None
-
-
-_TEXT = {"type": "string"}
-RESULT_LIST_SCHEMA: dict[str, Any] = {
-    "type": "array",
-    "maxItems": MAX_CLASSIFIED,
-    "items": {
-        "type": "object",
-        "properties": {
-            "url": _TEXT,
-            "title": _TEXT,
-            "description": _TEXT,
-            "html": {**_TEXT, "description": 'The whole page, or "".'},
-            "id": {"anyOf": [_TEXT, {"type": "integer"}], "description": 'Echoed back, or "".'},
-        },
-        "required": ["url"],
-    },
-}
-_PROVIDER_REPLY_SCHEMA = {"type": "object", "description": "A search provider's untouched reply."}
 
 Search = Callable[["SearchRequest"], Listing]
 
@@ -106,8 +59,10 @@ class Request(Model):
     operation: ClassVar[str]
     # Whether the caller wrote the results' text. A verdict on such text is never shared.
     callers_text: ClassVar[bool] = True
-    # Whether the results answer one query, so that what they are as a whole means something.
+    # Whether the results answer one query. Only then do the hints describe them as a whole.
     is_a_ranking: ClassVar[bool] = True
+    # What the hints call the results.
+    noun: ClassVar[str] = "fetched results"
 
     query: Query | None = Field(None, description="Picks the passages.")
     max_characters: Characters = Field(800, description="Text per result, usually 800. 0: none.")
@@ -207,46 +162,6 @@ class SearchRequest(Request):
     @property
     def selection(self) -> Selection:
         return Selection(self.max_results, self.profile, may_hide=True)
-
-
-class ClassifyRequest(Request):
-    operation = "classify"
-
-    results: Annotated[
-        list[Any],
-        PlainValidator(_results),
-        WithJsonSchema({"anyOf": [RESULT_LIST_SCHEMA, _PROVIDER_REPLY_SCHEMA]}),
-    ]
-    read: PageCount = Field(0, description="Top results to open. 0: none.")
-
-    def retrieve(self, search: Search) -> Listing:
-        return Listing(self.results)
-
-    @property
-    def pages_to_fetch(self) -> int:
-        return self.read
-
-
-class ReadRequest(Request):
-    operation = "read"
-    is_a_ranking = False
-    callers_text = False
-
-    urls: Urls
-    max_characters: Characters = Field(8000, description="Text per page, usually 8000.")
-    offset: Offset = Field(0, description="0, or an earlier next_offset.")
-
-    def retrieve(self, search: Search) -> Listing:
-        return Listing([read_result(url) for url in self.urls])
-
-    @property
-    def pages_to_fetch(self) -> int:
-        return len(self.urls)
-
-    @property
-    def text(self) -> TextWanted:
-        """The caller asked for these pages, so neither a tier nor the verbosity withholds them."""
-        return TextWanted(self.max_characters, self.query, self.offset, if_blocked=True)
 
 
 def _is_blank(value: Any) -> bool:

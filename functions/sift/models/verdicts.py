@@ -4,29 +4,14 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from pydantic import Field
-from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from sift.models.base import Model
+from sift.types import Intent, Signal, Standards, Tier
 
-Tier = Literal[
-    "regulated_primary",
-    "peer_reviewed",
-    "independent_editorial",
-    "vendor_primary",
-    "vendor_content_marketing",
-    "affiliate",
-    "content_farm",
-    "ugc",
-    "unknown",
-]
 TIERS: tuple[Tier, ...] = get_args(Tier)
 TRUSTED_TIERS: tuple[Tier, ...] = ("regulated_primary", "peer_reviewed", "independent_editorial")
 BLOCKED_TIERS: tuple[Tier, ...] = ("affiliate", "content_farm")
 
-Standards = Literal["high", "medium", "low", "unknown"]
-Intent = Literal["high", "medium", "low", "none"]
-Action = Literal["keep", "tag", "block"]
-PolicyName = Literal["lenient", "standard", "strict"]
 Decider = Literal["override", "preset", "cache", "llm", "embedded", "fallback"]
 
 MAX_REASON_LENGTH = 79
@@ -43,19 +28,6 @@ class Verdict(Model):
     domain_content_mismatch: bool
     confidence: float = Field(ge=0, le=1)
     reason: str
-
-
-class Signal(TypedDict):
-    origin: Literal["safety", "authoritative", "llm", "embedded", "page", "operator"]
-    type: str
-    match: str
-    weight: float
-
-
-class QualityVector(Verdict):
-    schema_version: Literal["1.0"]
-    authoritative_weight: float = Field(ge=0, le=1)
-    signals: list[Signal]
 
 
 @dataclass(frozen=True)

@@ -64,8 +64,8 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "failed_engines": outcome.listing.failed_engines,
         "reused": outcome.listing.reused,
         "hints": outcome.hints,
-        **outcome.aggregate.model_dump(),
-        **outcome.stats.model_dump(),
+        **outcome.aggregate,
+        **outcome.stats,
     }
     return [*results, search]
 
@@ -87,8 +87,8 @@ def _conclusions(item: Item) -> Observation:
         "institution": bool(address and is_institution(address.host)),
         "url_hash": address and address.digest,
         "decided_by": item.decision.decided_by,
-        **item.vector.model_dump(exclude={"schema_version"}),
-        "threat": item.flag and item.flag.threat,
+        **{name: value for name, value in item.vector.items() if name != "schema_version"},
+        "threat": item.flag and item.flag["threat"],
         "action": item.action,
         "page_status": item.page and item.page.status,
         "cautions": item.cautions,

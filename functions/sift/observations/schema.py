@@ -3,7 +3,7 @@
 Records are flat, since Athena and DuckDB unnest differently. Add columns; never retype one.
 """
 
-from sift.models.replies import Stats
+from sift.types import Stats
 
 SCHEMA_VERSION = 1
 TABLE = "observations"
@@ -62,7 +62,7 @@ SEARCH_COLUMNS = {
     "diversity_entropy": "double",
     "vendor_dominance_ratio": "double",
     "mean_editorial_standards": "double",
-    **dict.fromkeys(Stats.model_fields, "bigint"),
+    **dict.fromkeys(Stats.__annotations__, "bigint"),
     "retraction_check": "string",
     "failed_engines": "array<string>",
     "reused": "boolean",

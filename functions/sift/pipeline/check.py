@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sift.models.items import Item
 from sift.models.keys import Keys
-from sift.models.safety import SafetyCheck, SafetyFlag
 from sift.pipeline.timetable import SAFETY_SHARE, Timetable
 from sift.safety.checker import SafetyChecker, SafetyReport
+from sift.types import CheckStatus, SafetyFlag
+from sift.urls.address import parse_url
 from sift.urls.links import unwrap
 
 
@@ -31,12 +32,14 @@ class Check:
             self._redirects |= dict.fromkeys(new, self._start(new)())
         return any(map(self._flag, urls))
 
-    def finish(self) -> SafetyCheck:
+    def finish(self) -> CheckStatus:
         """Sets each item's flag, and says whether every URL was checked."""
         for item in self._items:
             final_url = item.page and item.page.final_url
             urls = [*_urls_of(item), *unwrap(final_url or "").to_check]
             item.flag = next(filter(None, map(self._flag, urls)), None)
+            was_sent = item.result.address or parse_url(item.result.url)
+            item.missed_safety_check = self._first_report().check == "ok" and not was_sent
         redirects = list(self._redirects.values())
         failed = any(report.check == "failed" for report in redirects)
         return "failed" if failed else self._first_report().check

@@ -6,23 +6,15 @@ from sift.judges.llm.judge import Answers
 from sift.models.batch import Batch
 from sift.models.items import Item, ReadAttempt
 from sift.models.outcome import Outcome
-from sift.models.replies import Aggregate, Stats
 from sift.models.requests import TextWanted
 from sift.rules.aggregate import aggregate
 from sift.rules.cautions import cautions
-from sift.rules.hints import (
-    caution_hints,
-    judge_hints,
-    override_hints,
-    page_hints,
-    safety_hints,
-    search_hints,
-)
+from sift.rules.hints import hints_on
 from sift.rules.passages import best_passages
 from sift.rules.policy import recommend
 from sift.rules.selection import select
-from sift.rules.source_hints import source_hints
 from sift.rules.weight import authoritative_weight
+from sift.types import Stats
 
 
 def conclude(batch: Batch, answers: Answers) -> Outcome:
@@ -31,7 +23,7 @@ def conclude(batch: Batch, answers: Answers) -> Outcome:
     for item in items:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = ReadAttempt("unsafe", item.page.final_url)
-        item.cautions = cautions(item, check)
+        item.cautions = cautions(item)
         item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
         item.action = recommend(request.safety, item, check)
     returned, left_out = select(items, request.selection)
@@ -40,21 +32,8 @@ def conclude(batch: Batch, answers: Answers) -> Outcome:
     whole = aggregate(items)
     hints = hints_on(batch, whole, left_out)
     stats = _stats(items, len(returned), answers)
-    return Outcome(request, listing, items, returned, whole, hints, check, retractions, stats)
-
-
-def hints_on(batch: Batch, whole: Aggregate, left_out: int = 0) -> list[str]:
-    request, items = batch.request, batch.items
-    flagged = sum(item.flag is not None for item in items)
-    return [
-        *safety_hints(flagged, len(items), batch.safety_check),
-        *caution_hints(items, batch.retraction_check),
-        *(source_hints(items, whole, request.query) if request.is_a_ranking else ()),
-        *page_hints([item.page for item in items if item.page]),
-        *judge_hints([item.decision for item in items]),
-        *override_hints(batch.overrides_applied, batch.hidden),
-        *search_hints(batch.listing, left_out),
-    ]
+    checks = check, retractions, batch.overrides_applied
+    return Outcome(request, listing, items, returned, whole, hints, *checks, stats)
 
 
 def _text(item: Item, wanted: TextWanted) -> str:

@@ -99,7 +99,7 @@ class Pipeline:
         self, outcome: Outcome, answers: Answers, caller: str, timetable: Timetable
     ) -> None:
         """Both writes end before the reply, because Lambda freezes once the handler returns."""
-        outcome.stats.elapsed_ms = timetable.elapsed_ms()
+        outcome.stats["elapsed_ms"] = timetable.elapsed_ms()
         cache, deadline = self.judges.cache, timetable.writes()
         caching = cache and answers.verdicts and cache.start_write(answers.verdicts, deadline)
         outcome.lost_observations = self.observer.observe(outcome, caller, deadline)

@@ -14,7 +14,7 @@ STORE_SHARE = 0.15
 WRITE_SHARE = 0.25
 _KEPT_FOR_LLM = 0.3
 _KEPT_FOR_EMBEDDED = 0.05
-# Judging stops at the first of these and the writes at the second, counted from the start.
+# Judging, and then writing, must be over when this share of the deadline has passed.
 WORK_ENDS = 0.9
 REPLY_ENDS = 0.97
 
@@ -50,7 +50,7 @@ class Timetable:
         )
 
     def writes(self) -> Deadline:
-        """It cannot be cancelled: verdicts that were paid for are worth keeping."""
+        """The deadline for writing. It ignores cancellation, to keep verdicts already paid for."""
         reply = Deadline(self._counts_from() + REPLY_ENDS * self._seconds)
         return reply.within(WRITE_SHARE * self._seconds)
 

@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 
 from sift.errors import Fault
-from sift.models.items import Item
-from sift.models.retractions import Notice, RetractionCheck
+from sift.models.items import Item, Notice
 from sift.retractions import titles
 from sift.retractions.identifiers import identifiers
 from sift.retractions.source import IndexSource
 from sift.transport.deadline import Deadline
+from sift.types import CheckStatus
 
 
 class RetractionChecker:
     def __init__(self, source: IndexSource) -> None:
         self._source = source
 
-    def check(self, items: Sequence[Item], deadline: Deadline) -> RetractionCheck | None:
+    def check(self, items: Sequence[Item], deadline: Deadline) -> CheckStatus | None:
         """Sets the notice of each judged item. None means that no item is scholarly."""
         known_as = ((item, _identifiers(item)) for item in items)
         papers = [(item, names) for item, names in known_as if names or _is_scholarly(item)]
         if not papers:
             return None
-        status: RetractionCheck
+        status: CheckStatus
         try:
             index = self._source.current(deadline)
             status = "ok" if index else "disabled"

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from sift.errors import Fault
-from sift.models.retractions import Notice
+from sift.models.items import Notice
 
 
 class Index(BaseModel):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sift.models.retractions import Notice
+from sift.models.items import Notice
 from sift.retractions.dates import date_of, puts_day_first
 from sift.retractions.table import NATURES, Row
 

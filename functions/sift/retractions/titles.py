@@ -2,7 +2,7 @@
 
 import re
 
-from sift.models.retractions import Notice
+from sift.models.items import Notice
 from sift.urls.address import Address
 
 _OPENING = r"(?i)\W{0,3}(pdf\W{1,3}|(full article|frontiers)\s?[:|]\s?)?"

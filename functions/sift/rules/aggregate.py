@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sift.models.items import Item
-from sift.models.replies import Aggregate
 from sift.models.verdicts import TIERS
+from sift.types import Aggregate
 
 _STANDARDS_SCORES = {"high": 1.0, "medium": 0.5, "low": 0.0}
 

@@ -1,6 +1,7 @@
 """What is typical of each tier, for judges that decide the tier alone."""
 
-from sift.models.verdicts import Intent, Standards, Tier, Verdict
+from sift.models.verdicts import Verdict
+from sift.types import Intent, Standards, Tier
 
 # editorial standards, commercial intent, self-promoting, third party
 TYPICAL_AXES: dict[Tier, tuple[Standards, Intent, bool, bool]] = {

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from sift.models.items import Item
 from sift.models.overrides import ACTIONS, TIER_PREFIX, Override, key_of
-from sift.models.verdicts import Decision, Signal
+from sift.models.verdicts import Decision
 from sift.rules.axes import typical_verdict
+from sift.types import Signal
 from sift.urls.address import Address, parents, parse_url
 
 MAX_PATH_DEPTH = 20

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from sift.models.items import Item
-from sift.models.safety import SafetyCheck
-from sift.models.verdicts import Action, PolicyName
+from sift.rules.cautions import CAUTIONS
+from sift.types import Action, CheckStatus, PolicyName
 
 
 class Policy(NamedTuple):
@@ -12,35 +12,29 @@ class Policy(NamedTuple):
     tag: set[str]
 
 
-# Besides tiers and cautions, "mismatch" is content foreign to its host, and "unchecked" a safety
-# check that is not ok. Every caution that does not block tags.
+# Besides tiers, "mismatch" is content foreign to its host, and "unchecked" a safety check that is
+# not ok. A caution's action is in the table of cautions.
 POLICIES: dict[PolicyName, Policy] = {
     "lenient": Policy(
         block=set(),
         tag={"affiliate", "content_farm", "vendor_content_marketing", "unknown", "mismatch"},
     ),
     "standard": Policy(
-        block={"retracted", "affiliate", "content_farm"},
+        block={"affiliate", "content_farm"},
         tag={"vendor_content_marketing", "unknown", "mismatch"},
     ),
     "strict": Policy(
-        block={
-            "retracted",
-            "affiliate",
-            "content_farm",
-            "vendor_content_marketing",
-            "mismatch",
-        },
+        block={"affiliate", "content_farm", "vendor_content_marketing", "mismatch"},
         tag={"ugc", "unknown", "unchecked"},
     ),
 }
 
 
-def recommend(name: PolicyName, item: Item, check: SafetyCheck) -> Action:
+def recommend(name: PolicyName, item: Item, check: CheckStatus) -> Action:
     return policy_line(name, item, check)[0]
 
 
-def policy_line(name: PolicyName, item: Item, check: SafetyCheck) -> tuple[Action, str]:
+def policy_line(name: PolicyName, item: Item, check: CheckStatus) -> tuple[Action, str]:
     """The action, and in words the rule that gave it."""
     if item.flag:
         return "block", "a safety flag blocks under every policy"
@@ -57,7 +51,8 @@ def policy_line(name: PolicyName, item: Item, check: SafetyCheck) -> tuple[Actio
         *["mismatch"] * item.verdict.domain_content_mismatch,
         *["unchecked"] * (check != "ok"),
     ]
-    if blocked := [trait for trait in traits if trait in POLICIES[name].block]:
+    grave = [c for c in item.cautions if CAUTIONS[c].action == "block" and name != "lenient"]
+    if blocked := [trait for trait in traits if trait in POLICIES[name].block or trait in grave]:
         return "block", f"the {name} policy blocks {blocked[0]}"
     if tagged := [
         trait for trait in traits if trait in POLICIES[name].tag or trait in item.cautions

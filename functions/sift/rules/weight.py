@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from sift.models.cautions import CautionCode
-from sift.models.verdicts import Standards, Tier, Verdict
+from sift.models.verdicts import Verdict
+from sift.rules.cautions import CAUTIONS
+from sift.types import CautionCode, Standards, Tier
 from sift.urls.address import Address, is_institution
 
 TIER_WEIGHTS: dict[Tier, float] = {
@@ -19,17 +20,6 @@ TIER_WEIGHTS: dict[Tier, float] = {
 }
 STANDARDS_FACTORS: dict[Standards, float] = {"high": 1, "medium": 0.9, "unknown": 0.85, "low": 0.8}
 MISMATCH_FACTOR = 0.4
-CAUTION_FACTORS: dict[CautionCode, float] = {
-    "retracted": 0.1,
-    "satire": 0.2,
-    "hidden_instructions": 0.3,
-    "state_controlled": 0.5,
-    "concern": 0.5,
-    "advertisement": 0.5,
-    "hidden_destination": 0.6,
-    "unverified_publisher": 0.6,
-    "not_checked": 0.8,
-}
 UNKNOWN_WEIGHT = 0.15
 UNKNOWN_INSTITUTION_WEIGHT = 0.40
 
@@ -43,5 +33,5 @@ def authoritative_weight(
     else:
         weight = TIER_WEIGHTS[verdict.tier] * STANDARDS_FACTORS[verdict.editorial_standards]
         weight *= 0.6 + 0.4 * verdict.confidence
-    weight *= math.prod(CAUTION_FACTORS[code] for code in cautions)
+    weight *= math.prod(CAUTIONS[code].factor for code in cautions)
     return round(weight * (MISMATCH_FACTOR if verdict.domain_content_mismatch else 1), 3)

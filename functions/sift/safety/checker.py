@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from sift.errors import Fault
 from sift.models.keys import SAFETY_KEY, Keys
-from sift.models.safety import SafetyCheck, SafetyFlag, Threat
 from sift.safety.expressions import lookup_urls
 from sift.safety.provider import Lookup, SafetyProvider, flag
 from sift.transport.deadline import Deadline, Task, Workers, retry_once
+from sift.types import CheckStatus, SafetyFlag, Threat
 from sift.urls.address import parse_url
 
 MAX_HIT_SECONDS = 30 * 60  # Google's terms forbid blocking on an older hit
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class SafetyReport:
     flags: dict[str, SafetyFlag]  # by the URL as it was given
-    check: SafetyCheck
+    check: CheckStatus
     problem: str = ""
 
 
@@ -41,7 +41,7 @@ class SafetyChecker:
     ) -> Callable[[], SafetyReport]:
         """Sends the calls, and returns the function that waits for them."""
         if not keys[SAFETY_KEY]:
-            check: SafetyCheck = "failed" if keys.problem else "disabled"
+            check: CheckStatus = "failed" if keys.problem else "disabled"
             return lambda: SafetyReport({}, check, keys.problem)
         urls = {url: lookup_urls(url) for url in given if parse_url(url)}
         asked_at = time.time()

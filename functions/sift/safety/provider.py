@@ -3,9 +3,9 @@
 import re
 from typing import Any, Literal, NamedTuple, Protocol
 
-from sift.models.safety import SafetyFlag, Threat
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http, HttpResponse
+from sift.types import SafetyFlag, Threat
 
 Source = Literal["gsb", "web_risk"]
 

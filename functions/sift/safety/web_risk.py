@@ -6,10 +6,10 @@ from typing import get_args
 from urllib.parse import urlencode
 
 from sift.errors import InvalidReply
-from sift.models.safety import Threat
 from sift.safety.provider import Lookup, Source, ask_google, threat_names, worst_threat
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http
+from sift.types import Threat
 
 
 class WebRisk:

@@ -14,10 +14,11 @@ from typing import Any
 from sift.errors import InputError
 from sift.models.pages import MAX_HTML_BYTES, NotRead
 from sift.models.results import SearchResult, read_result
-from sift.models.verdicts import TIERS, Tier
+from sift.models.verdicts import TIERS
 from sift.rules.overrides import Overrides
 from sift.text.plain import one_line
 from sift.training.saved_pages import labelled_page, read_page
+from sift.types import Tier
 from sift.urls.address import parse_url
 
 MAX_LINE_LENGTH = 100_000

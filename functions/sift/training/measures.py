@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from sift.models.items import Item
-from sift.models.verdicts import BLOCKED_TIERS, TIERS, TRUSTED_TIERS, Action, Decision, Tier
+from sift.models.verdicts import BLOCKED_TIERS, TIERS, TRUSTED_TIERS, Decision
 from sift.rules.cautions import cautions
 from sift.rules.policy import recommend
 from sift.training.labelled import Example
+from sift.types import Action, Tier
 
 SETTLED_ACCURACY = 0.97
 

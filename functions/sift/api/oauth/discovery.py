@@ -16,7 +16,7 @@ _SECURE = r"(https://[a-z0-9.-]+|http://(127\.0\.0\.1|localhost))(:\d{1,5})?(/[!
 
 
 def is_secure(url: object) -> bool:
-    """Whoever could alter the issuer's keys on their way here could sign in as anyone."""
+    """HTTPS or loopback. Anyone who altered the issuer's keys in transit could sign in."""
     return isinstance(url, str) and bool(re.fullmatch(_SECURE, url, re.I | re.A))
 
 
@@ -38,7 +38,7 @@ def discover(issuer: str, http: Http, deadline: Deadline) -> dict[str, Any]:
 
 
 def _documents(issuer: str, http: Http, deadline: Deadline) -> Iterator[dict[str, Any]]:
-    """At least one. The places and their order are those of MCP clients."""
+    """Yields at least one, or raises. It looks where MCP clients do, in the same order."""
     parts = urlsplit(issuer)
     origin, path = f"{parts.scheme}://{parts.netloc}", parts.path.rstrip("/")
     places = (

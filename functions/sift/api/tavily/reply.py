@@ -7,11 +7,11 @@ from pydantic import Field
 
 from sift.errors import SiftError
 from sift.models.base import Model
-from sift.models.cautions import NOTES
 from sift.models.fields import MAX_TEXT_CHARACTERS
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.pages import Content
+from sift.rules.cautions import CAUTIONS
 from sift.text.plain import cut_point
 
 _IMITATION = re.compile(r"[\[［【〔⟦]\W{0,3}sift\W{0,3}?[:：]", re.I)
@@ -52,7 +52,7 @@ def tavily_reply(outcome: Outcome) -> dict[str, Any]:
     return TavilyReply(
         query=outcome.request.query or "",
         results=[_result(item, _label(item, outcome)) for item in outcome.returned],
-        response_time=outcome.stats.elapsed_ms / 1000,
+        response_time=outcome.stats["elapsed_ms"] / 1000,
         summary_hints=hints,
     ).model_dump()
 
@@ -81,7 +81,7 @@ def _result(item: Item, label: str) -> TavilyResult:
 def _label(item: Item, outcome: Outcome) -> str:
     """Fixed words only. The reason is left out, because a page can steer what an LLM writes."""
     sentences = [f"{item.verdict.tier}, {item.action}."]
-    sentences += [f"Caution {code}: {NOTES[code]}" for code in item.cautions]
+    sentences += [f"Caution {code}: {CAUTIONS[code].note}" for code in item.cautions]
     if outcome.safety_check == "failed":
         sentences.append("The safety check failed.")
     if outcome.retraction_check == "failed" and item.verdict.tier == "peer_reviewed":
@@ -90,10 +90,10 @@ def _label(item: Item, outcome: Outcome) -> str:
 
 
 def _labelled(label: str, text: str) -> str:
-    """Every line of the page's is quoted, so none can be a label, however it is spelt."""
+    """Quotes every line of the page's text, so that none can pass for sift's own verdict."""
     return "\n> ".join([label, *_disowned(text).splitlines()])
 
 
 def _disowned(text: str) -> str:
-    """Quoting is not enough for a title, or in an app that joins the lines."""
+    """Rewrites a page's imitation of sift's label, for titles and apps that join the lines."""
     return _IMITATION.sub("[the page says:", text)

@@ -21,7 +21,7 @@ TimeRange = Literal["day", "week", "month", "year", "d", "w", "m", "y"]
 
 
 def _first_words(query: Any) -> Any:
-    """Tavily has no limit on words, and many apps would show a refusal as no results."""
+    """Cuts a long query. Tavily takes any length, and apps would show an error as no results."""
     return " ".join(query.split()[:MAX_QUERY_WORDS]) if isinstance(query, str) else query
 
 

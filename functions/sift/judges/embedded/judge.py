@@ -10,11 +10,12 @@ from sift.judges.embedded.model import LinearModel, Prediction
 from sift.judges.embedded.reasons import reason_for
 from sift.judges.embedded.withholding import why_withheld
 from sift.models.results import SearchResult
-from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Signal, Tier, Verdict
+from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Verdict
 from sift.publishers import wording
 from sift.publishers.kinds import UNFAMILIAR, publisher_kind
 from sift.publishers.places import path_words, places_in
 from sift.rules.axes import typical_verdict
+from sift.types import Signal, Tier
 from sift.urls.address import Address, is_institution
 
 if TYPE_CHECKING:

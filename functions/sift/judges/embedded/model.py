@@ -21,7 +21,8 @@ from pydantic import Field
 from sift.errors import ConfigError
 from sift.judges.embedded.features import Features, group_scales
 from sift.models.base import Model
-from sift.models.verdicts import BLOCKED_TIERS, TIERS, Tier
+from sift.models.verdicts import BLOCKED_TIERS, TIERS
+from sift.types import Tier
 
 MODEL_FORMAT_VERSION = 2
 LEARNED_TIERS: tuple[Tier, ...] = tuple(tier for tier in TIERS if tier != "unknown")

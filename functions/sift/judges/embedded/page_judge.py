@@ -7,8 +7,8 @@ from sift.judges.embedded.page_model import PageModel
 from sift.judges.embedded.page_reasons import page_reason
 from sift.judges.embedded.page_tier import page_tier
 from sift.models.results import SearchResult
-from sift.models.verdicts import Tier
 from sift.publishers.kinds import FAMILIES, publisher_kind
+from sift.types import Tier
 
 _PAPER = LEARNED_TIERS.index("peer_reviewed")
 _SURE = 0.9

@@ -3,8 +3,9 @@
 from sift.judges.embedded.reasons import reason_for
 from sift.models.evidence import Evidence, counted
 from sift.models.results import SearchResult
-from sift.models.verdicts import MAX_REASON_LENGTH, Tier
+from sift.models.verdicts import MAX_REASON_LENGTH
 from sift.publishers.places import places_in
+from sift.types import Tier
 from sift.urls.address import Address
 
 

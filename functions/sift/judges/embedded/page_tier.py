@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from sift.judges.embedded.model import LEARNED_TIERS
 from sift.judges.embedded.page_model import PageThresholds
 from sift.models.evidence import Evidence
-from sift.models.verdicts import TRUSTED_TIERS, Tier
+from sift.models.verdicts import TRUSTED_TIERS
+from sift.types import Tier
 
 _MARKED = 0.9  # the confidence in a tier that follows from a mark on the page
 

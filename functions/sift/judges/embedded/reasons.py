@@ -5,11 +5,12 @@ publisher where that agrees with the tier, and says "Reads like" where wording a
 """
 
 from sift.models.results import SearchResult
-from sift.models.verdicts import TRUSTED_TIERS, Tier
+from sift.models.verdicts import TRUSTED_TIERS
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, publisher_kind
 from sift.publishers.places import path_words, places_in
 from sift.publishers.records import is_vouched_for, record_of
+from sift.types import Tier
 from sift.urls.address import Address, is_academic, is_government
 
 UNSURE = "Unsure what kind of publisher this is"

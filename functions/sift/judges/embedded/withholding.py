@@ -9,10 +9,11 @@ from sift.judges.embedded.model import Header, Prediction
 from sift.judges.embedded.reasons import UNSURE
 from sift.judges.embedded.words import Text
 from sift.models.results import SearchResult
-from sift.models.verdicts import BLOCKED_TIERS, Tier
+from sift.models.verdicts import BLOCKED_TIERS
 from sift.publishers import wording
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
 from sift.publishers.places import path_words, places_in
+from sift.types import Tier
 from sift.urls.address import is_academic
 
 _MAY_EARN = "Unsure whether this page earns from what it recommends"

@@ -14,9 +14,10 @@ from pydantic import ValidationError
 from sift.errors import ConfigError, Fault, InvalidReply
 from sift.models.pages import Content
 from sift.models.results import SearchResult
-from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Intent, Standards, Verdict
+from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Verdict
 from sift.text.plain import one_line, plain_text, quotes
 from sift.transport.deadline import Deadline
+from sift.types import Intent, Standards
 
 _PROPERTIES = {
     "tier": {"type": "string", "enum": list(TIERS)},

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from sift.models.verdicts import Intent, Standards, Tier, Verdict
+from sift.models.verdicts import Verdict
 from sift.publishers.places import PAID_PLACES
 from sift.rules.axes import typical_verdict
+from sift.types import Intent, Standards, Tier
 
 STEP_ASIDE = "step_aside"
 CONFIDENCE = 0.98  # the accuracy that shipped presets are held to

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from sift.judges.presets.buckets import BUCKETS, CONFIDENCE, Bucket
 from sift.models.results import SearchResult
-from sift.models.verdicts import TRUSTED_TIERS, Decision, Signal
+from sift.models.verdicts import TRUSTED_TIERS, Decision
 from sift.publishers import wording
 from sift.publishers.places import path_words, places
 from sift.text.sections import section_of_each
+from sift.types import Signal
 from sift.urls.address import Address, is_institution, parents
 
 # Kinds of subdomain that do not change what a tier's pages are.

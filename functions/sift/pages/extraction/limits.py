@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from sift.models.pages import Content, NotRead, PageStatus
+from sift.models.pages import Content, NotRead
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
+from sift.types import PageStatus
 
 MAX_TEXT_LENGTH = 1_000_000
 

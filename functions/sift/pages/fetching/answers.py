@@ -5,11 +5,12 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sift.models.pages import NotRead, PageStatus
+from sift.models.pages import NotRead
 from sift.pages.download import Download
 from sift.pages.fetching.bodies import save
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.visit import OpenResponse
+from sift.types import PageStatus
 
 _TINY_BYTES = 4096
 _CHALLENGE_BYTES = 2**15

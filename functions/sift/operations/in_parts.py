@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any, cast
 
 from sift.models.batch import Batch
 from sift.models.items import Item
 from sift.models.outcome import Outcome
-from sift.models.replies import Stats
-from sift.models.requests import MAX_CLASSIFIED, ClassifyRequest
 from sift.models.results import Listing
-from sift.pipeline.conclude import hints_on
+from sift.operations.classify import MAX_CLASSIFIED, ClassifyRequest
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.schedules import Start, Started, in_turn
 from sift.pipeline.timetable import Call, RollingTimetable
 from sift.rules.aggregate import aggregate
-from sift.rules.hints import override_hints
+from sift.rules.hints import hints_on
 from sift.transport.deadline import Deadline
+from sift.types import Stats
 
 
 def run_in_parts(
@@ -56,8 +56,7 @@ def _forget_page(item: Item) -> None:
 def _joined(request: ClassifyRequest, parts: list[Outcome]) -> Outcome:
     """A check that failed for any part has failed for the whole."""
     items = [item for part in parts for item in part.fetched]
-    unapplied = set(override_hints(applied=False, hidden=0))
-    applied = all(unapplied.isdisjoint(part.hints) for part in parts)
+    applied = all(part.overrides_applied for part in parts)
     listing = Listing(request.results)
     safety = max((part.safety_check for part in parts), key=["ok", "disabled", "failed"].index)
     retractions = max(
@@ -65,5 +64,7 @@ def _joined(request: ClassifyRequest, parts: list[Outcome]) -> Outcome:
     )
     whole = aggregate(items)
     hints = hints_on(Batch(request, listing, items, applied, 0, safety, retractions), whole)
-    stats = Stats(**{n: sum(getattr(part.stats, n) for part in parts) for n in Stats.model_fields})
-    return Outcome(request, listing, items, items, whole, hints, safety, retractions, stats)
+    stats = cast(Stats, {n: sum(cast(Any, p.stats)[n] for p in parts) for n in parts[0].stats})
+    return Outcome(
+        request, listing, items, items, whole, hints, safety, retractions, applied, stats
+    )
