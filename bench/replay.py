@@ -25,7 +25,7 @@ def replay(upstreams, queries, folder, judge, cache):
     os.environ.update(SIFT_JUDGE=judge, SIFT_DATA_DIR=str(folder))
     for number in range(queries):
         if not cache:
-            (folder / "sift.db").unlink(missing_ok=True)
+            (folder / "cache.db").unlink(missing_ok=True)
         upstreams.calls.clear()
         stats = search(str(number))["stats"]
         sent = sum(len(call.json["messages"][1]["content"]) for call in upstreams.calls["llm"])

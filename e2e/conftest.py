@@ -5,7 +5,7 @@ import pytest
 
 from e2e.account import VENV, Account
 from e2e.processes import ISOLATED, TIMINGS, timed
-from e2e.release import FIRST_RELEASE, Release, extract
+from e2e.release import FIRST_RELEASE, SECOND_RELEASE, Release, extract
 from tests.fakes.retractions import Sources, notice
 from tests.fakes.server import Upstreams
 from tests.fakes.web import Web
@@ -52,6 +52,7 @@ def syntheses(request, upstreams, web, tmp_path_factory):
     """Starts those that the chosen tests need, side by side, because they are the slowest step."""
     providers = {"SIFT_BRAVE_URL": upstreams.url, "SIFT_SAFE_BROWSING_URL": upstreams.url}
     retractions = Sources(upstreams, lambda **_: None, [notice(RETRACTED)]).variables
+    environment = providers | retractions | {"SIFT_PAGES_PROXY": web.url}
     context = {
         "llm_provider": "openai",
         "llm_base_url": f"{upstreams.url}/v1",
@@ -63,7 +64,6 @@ def syntheses(request, upstreams, web, tmp_path_factory):
 
     def current(folder):
         release = Release(ROOT, folder)
-        environment = providers | retractions | {"SIFT_PAGES_PROXY": web.url}
         with timed("cdk synth"):
             release.synthesize(context | {"environment": environment})
         return release
@@ -73,11 +73,16 @@ def syntheses(request, upstreams, web, tmp_path_factory):
         release.synthesize(context | {"environment": providers})
         return release
 
+    def second(folder):
+        release = Release(extract(SECOND_RELEASE, folder), folder)
+        release.synthesize(context | {"environment": environment})
+        return release
+
     needed = {name for test in request.session.items for name in test.fixturenames}
     with ThreadPoolExecutor() as pool:
         yield {
             name: pool.submit(synthesize, tmp_path_factory.mktemp(name))
-            for name, synthesize in {"current": current, "first": first}.items()
+            for name, synthesize in {"current": current, "first": first, "second": second}.items()
             if name in needed
         }
 
@@ -92,6 +97,12 @@ def current(syntheses):
 def first(syntheses):
     """The first release."""
     return syntheses["first"].result()
+
+
+@pytest.fixture(scope="session")
+def second(syntheses):
+    """The second release."""
+    return syntheses["second"].result()
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ import pytest
 from e2e.processes import ISOLATED, run
 from tests.support import ROOT
 
-FIRST_RELEASE = "3ae6e50"
+FIRST_RELEASE, SECOND_RELEASE = "3ae6e50", "b5bd9a3"
 CDK = [ROOT / "node_modules" / ".bin" / "cdk", "--no-notices"]
 # The emulator runs the functions on this machine.
 ARCHITECTURE = "arm64" if platform.machine() in ("arm64", "aarch64") else "x86_64"

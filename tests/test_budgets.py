@@ -75,7 +75,7 @@ def test_searches_stop_at_the_cap_until_midnight(store, upstreams, env, later, c
 def test_no_cap_and_a_cap_of_zero_write_nothing(upstreams, env, tmp_path):
     assert status() == 200
     env(SIFT_DAILY_SEARCHES=0)
-    assert status() == 429 and not (tmp_path / "data" / "sift.db").exists()
+    assert status() == 429 and not (tmp_path / "data" / "cache.db").exists()
 
 
 def test_the_cap_holds_across_processes(upstreams, env):

@@ -143,6 +143,6 @@ def test_lambdas_own_time_limit_shortens_the_deadline(llm, env):
 
 def test_an_unusable_database_and_an_unwritable_log_fail_no_search(llm, log_file, logs):
     log_file.mkdir(parents=True)
-    (log_file.parent / "sift.db").mkdir()
+    (log_file.parent / "cache.db").mkdir()
     assert tiers(classify(PAGE)) == WHOLE
     assert "could not be cached" in json.dumps(logs()) and len(lost(logs)) == 4

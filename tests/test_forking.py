@@ -94,8 +94,8 @@ def test_a_fork_while_another_thread_is_writing_to_sqlite(world, monkeypatch):
             writing.set()
             forked.wait(0.5)
 
-    def slow_disk(path):
-        (database := connect(path)).set_trace_callback(pause)
+    def slow_disk(path, **options):
+        (database := connect(path, **options)).set_trace_callback(pause)
         return database
 
     monkeypatch.setattr(sqlite3, "connect", slow_disk)

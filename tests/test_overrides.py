@@ -38,7 +38,7 @@ def overrides(request, cli, llm):
 
 
 def listed(run):
-    return [tuple(row.values()) for row in run("list", "--json").json]
+    return [tuple(row.values())[:5] for row in run("list", "--json").json]
 
 
 def test_never_show_pinterest(overrides, llm, web):

@@ -59,5 +59,5 @@ def test_format_1_opens(tmp_path):
 
 def test_a_newer_format_is_left_alone(tmp_path):
     with pytest.raises(Fault) as raised:
-        write_database(tmp_path / "data", 2).edit_preset("a.example", "journal")
+        write_database(tmp_path / "data", 99).edit_preset("a.example", "journal")
     assert "newer release" in raised.value.explain()

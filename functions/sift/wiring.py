@@ -36,7 +36,7 @@ from sift.safety.web_risk import WebRisk
 from sift.settings import Settings, environment, load_settings
 from sift.stores.blob import Blob
 from sift.stores.bucket import BucketObject
-from sift.stores.counters import Counters, DailyCap, DynamoCounters, SqliteCounters
+from sift.stores.counters import Counters, DailyCap, DynamoCounters
 from sift.stores.files import LocalFile
 from sift.stores.overrides import OverrideStore
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
@@ -64,8 +64,10 @@ if hasattr(os, "register_at_fork"):
 
 def build_pipeline(variables: dict[str, str], http: Http | None = None) -> Pipeline:
     settings, http = load_settings(variables), http or Http()
-    patience = STORE_SHARE * settings.deadline_seconds
-    store = build_store(settings, patience)
+    store_seconds = _store_seconds(settings)
+    store = build_store(settings, store_seconds)
+    # A local read that is slow is only waiting for the processor, so it is given longer.
+    overrides_seconds = store_seconds if settings.table else settings.deadline_seconds / 2
     judges = _cascade(settings, http, store)
     safety = WebRisk if settings.safety_provider == "web_risk" else SafeBrowsing
     fetching = FetchOptions(settings.pages_allow, settings.pages_proxy, settings.robots == "obey")
@@ -81,7 +83,7 @@ def build_pipeline(variables: dict[str, str], http: Http | None = None) -> Pipel
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
         retractions=build_retractions(settings),
         reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
-        overrides=OverrideSource(build_overrides(settings, patience)),
+        overrides=OverrideSource(build_overrides(settings, store_seconds), overrides_seconds),
         presets=PresetSource(store),
         judges=judges,
         observer=Observer(_sinks(settings, http), provenance, settings.observations == "on"),
@@ -97,7 +99,7 @@ def build_store(settings: Settings, timeout: float = 10) -> Store:
         return DynamoStore(_aws("dynamodb", timeout), settings.table)
     from sift.stores.sqlite import SqliteStore
 
-    return SqliteStore(settings.folder / "sift.db")
+    return SqliteStore(settings.folder)
 
 
 def build_overrides(settings: Settings, timeout: float = 10) -> OverrideStore:
@@ -105,15 +107,15 @@ def build_overrides(settings: Settings, timeout: float = 10) -> OverrideStore:
         from sift.stores.dynamodb_overrides import DynamoOverrides
 
         return DynamoOverrides(_aws("dynamodb", timeout), settings.table)
-    from sift.stores.sqlite_overrides import SqliteOverrides
+    from sift.stores.sqlite import SqliteOverrides
 
-    return SqliteOverrides(settings.folder / "sift.db")
+    return SqliteOverrides(settings.folder)
 
 
 def build_retractions(settings: Settings) -> RetractionChecker:
-    patience = STORE_SHARE * settings.deadline_seconds
-    store = build_index_store(settings, patience)
-    return RetractionChecker(IndexSource(store, patience if settings.bucket else None))
+    seconds = _store_seconds(settings)
+    store = build_index_store(settings, seconds)
+    return RetractionChecker(IndexSource(store, seconds if settings.bucket else None))
 
 
 def build_index_store(settings: Settings, timeout: float = 20, attempts: int = 1) -> Blob:
@@ -130,18 +132,20 @@ def _engine(settings: Settings, http: Http) -> Engine:
 
 
 def _cap(settings: Settings, name: str, limit: int | None) -> DailyCap | None:
-    if limit is None:
-        return None
-    patience = STORE_SHARE * settings.deadline_seconds
-    return DailyCap(_counters(settings, patience), name, limit, patience)
+    return None if limit is None else DailyCap(_counters(settings), name, limit)
 
 
-def _counters(settings: Settings, timeout: float) -> Counters:
+def _counters(settings: Settings) -> Counters:
     if settings.table:
-        return DynamoCounters(_aws("dynamodb", timeout), settings.table)
-    from sift.stores.sqlite_file import SqliteFile
+        seconds = _store_seconds(settings)
+        return DynamoCounters(_aws("dynamodb", seconds), settings.table, seconds)
+    from sift.stores.sqlite import SqliteCounters
 
-    return SqliteCounters(SqliteFile(settings.folder / "sift.db"))
+    return SqliteCounters(settings.folder)
+
+
+def _store_seconds(settings: Settings) -> float:
+    return STORE_SHARE * settings.deadline_seconds
 
 
 def _keys(settings: Settings, variables: dict[str, str]) -> KeySource:
@@ -163,7 +167,7 @@ def _cascade(settings: Settings, http: Http, store: Store) -> Cascade:
         settings.llm_concurrency,
         settings.llm_timeout_seconds,
     )
-    cache = VerdictCache(store, STORE_SHARE * settings.deadline_seconds)
+    cache = VerdictCache(store, _store_seconds(settings))
     cap = _cap(settings, "llm_calls", settings.daily_llm_calls)
     return Cascade(embedded, llm, cache, LlmBudget(cap, load) if cap else None)
 

@@ -3,7 +3,7 @@
 import typer
 
 from sift.cli.output import AsJson, Stack, print_json, say
-from sift.settings import environment, load_settings
+from sift.manage.stack import store_settings
 
 app = typer.Typer(no_args_is_help=True, help="Manage the cache of the LLM's verdicts.")
 
@@ -11,11 +11,9 @@ app = typer.Typer(no_args_is_help=True, help="Manage the cache of the LLM's verd
 @app.command()
 def clear(stack: Stack = None, as_json: AsJson = False) -> None:
     """Delete the cached verdicts. Overrides, presets and counters stay."""
-    from sift.manage.stack import find_stack
     from sift.wiring import build_store
 
-    variables = {"SIFT_TABLE": find_stack(stack).table} if stack else environment()
-    count = build_store(load_settings(variables)).clear_verdicts()
+    count = build_store(store_settings(stack)).clear_verdicts()
     if as_json:
         return print_json({"deleted": count})
     return say(f"Deleted {count:,} cached verdict{'s' * (count != 1)}.")

@@ -10,9 +10,9 @@ from typer import Argument, Option
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError
 from sift.manage.overrides import files
-from sift.manage.overrides.entries import read_caller, read_override, read_subject
+from sift.manage.overrides.entries import read_caller, read_override, read_subject, save
+from sift.manage.stack import store_settings
 from sift.models.overrides import Override, key_of
-from sift.settings import environment, load_settings
 from sift.stores.files import write_atomically
 from sift.stores.overrides import OverrideStore
 
@@ -38,11 +38,8 @@ def add(
 ) -> None:
     """Add an override, or replace the one on this subject."""
     override = read_override(subject, action, tier, note, caller)
-    store = _store(stack)
-    before = store.read().entries.get(override.key)
-    store.edit({override.key: override.value})
-    if before and before != override.value:
-        say(f"This replaces: {Override.from_stored(override.key, before).effect}.")
+    for replaced in save(_store(stack), [override]):
+        say(f"This replaces: {replaced.effect}.")
     who = override.caller or "everyone"
     say(f"{override.subject} is now {override.effect}, for {who}. {_DELAY}")
 
@@ -98,10 +95,9 @@ def import_file(
         say(problem, stderr=True)
     if not overrides:
         raise InputError(f"{file} holds no override that can be used. Nothing was changed.")
-    entries = {override.key: override.value for override in overrides}
-    _store(stack).edit(entries)
+    save(_store(stack), overrides)
     unused = f" Passed over {len(problems):,} that could not be used." if problems else ""
-    say(f"Imported {len(entries):,}.{unused} {_DELAY}")
+    say(f"Imported {len({override.key for override in overrides}):,}.{unused} {_DELAY}")
 
 
 @app.command()
@@ -125,8 +121,4 @@ def _all(stack: str | None) -> list[Override]:
 def _store(stack: str | None) -> OverrideStore:
     from sift.wiring import build_overrides
 
-    if not stack:
-        return build_overrides(load_settings(environment()))
-    from sift.manage.stack import find_stack
-
-    return build_overrides(load_settings({"SIFT_TABLE": find_stack(stack).table}))
+    return build_overrides(store_settings(stack))

@@ -13,9 +13,9 @@ from sift.judges.presets.editing import add_preset, remove_preset
 from sift.judges.presets.index import Presets
 from sift.manage.reports.catalog import saved_queries
 from sift.manage.reports.promotion import Candidate, candidates
+from sift.manage.stack import store_settings
 from sift.models.verdicts import TRUSTED_TIERS
 from sift.publishers.records import is_vouched_for
-from sift.settings import environment, load_settings
 from sift.stores.store import Store
 
 app = typer.Typer(
@@ -113,8 +113,4 @@ def _agrees(count: int) -> bool:
 def _store(stack: str | None) -> Store:
     from sift.wiring import build_store
 
-    if not stack:
-        return build_store(load_settings(environment()))
-    from sift.manage.stack import find_stack
-
-    return build_store(load_settings({"SIFT_TABLE": find_stack(stack).table}))
+    return build_store(store_settings(stack))

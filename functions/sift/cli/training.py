@@ -15,7 +15,7 @@ from sift.cli.output import AsJson, console, print_json, say, table
 from sift.cli.results import TIER_LOOKS
 from sift.errors import InputError, needs_extra
 from sift.rules.overrides import Overrides
-from sift.settings import JudgeName, environment, load_settings
+from sift.settings import JudgeName, environment
 from sift.stores.files import write_together
 from sift.training.labelled import Example, read_examples
 
@@ -160,11 +160,10 @@ def _print_comparison(comparison: dict[str, Any]) -> None:
 
 
 def _overrides(stack: str | None) -> Overrides:
-    from sift.manage.stack import find_stack
+    from sift.manage.stack import store_settings
     from sift.wiring import build_overrides
 
-    variables = {"SIFT_TABLE": find_stack(stack).table} if stack else environment()
-    return Overrides(build_overrides(load_settings(variables)).read().entries)
+    return Overrides(build_overrides(store_settings(stack)).read().entries)
 
 
 def _corrections(examples: list[Example]) -> int:

@@ -1,15 +1,17 @@
-"""The doctor's check on sift.db, which it rebuilds if it is damaged."""
+"""The doctor's check on the local databases."""
+
+import os
 
 from sift.doctor.checks import Diagnosis, check_stores
 from sift.errors import Fault
 from sift.settings import Settings
-from sift.stores.sqlite_file import SqliteFile
-from sift.wiring import build_store
+from sift.stores.sqlite_cache import CacheFile
+from sift.stores.sqlite_edits import EditsFile
+from sift.stores.sqlite_file import check
 
 _MENDS = {
     "newer release": "Upgrade sift, or give this release another SIFT_DATA_DIR.",
     "is locked": "Another program is holding the file. Close it, and run this again.",
-    "is damaged": "Make the file and its folder writable, so that sift can rebuild it.",
     "is full": "Free some space on the disk.",
 }
 
@@ -21,22 +23,22 @@ def check_database(settings: Settings) -> Diagnosis:
         for words, mend in _MENDS.items():
             if words in fault.detail:
                 return Diagnosis("fail", fault.explain(), mend)
+        problem, _, mend = fault.detail.rpartition("). ")
+        if "is damaged" in problem:
+            return Diagnosis("fail", f"{problem}).", f"{mend}.")
         raise
 
 
 def _examine(settings: Settings) -> Diagnosis:
-    file = SqliteFile(path := settings.folder / "sift.db")
-    file.check()
-    if file.recovery.loss_note.exists():
-        detail = f"{path} was damaged, and some overrides or preset edits may be lost."
-        mend = f"Delete {file.recovery.loss_note} to use those that were saved, and add the others."
-        return Diagnosis("fail", detail, mend)
-    if file.is_read_only():
-        build_store(settings).read_presets()
-        detail = f"{path} or its folder is read-only, so nothing can be cached, counted or edited."
-        return Diagnosis("fail", detail, "Make both writable, or change SIFT_DATA_DIR.")
-    diagnosis = check_stores(settings)
-    if damaged := file.recovery.damaged_files():
-        detail = f"{path} was damaged and has been rebuilt. It works now."
-        return Diagnosis("warn", detail, f"Check the disk, then delete {damaged[0]}.")
-    return diagnosis
+    edits, cache = EditsFile(settings.folder), CacheFile(settings.folder)
+    with edits.reading() as database:
+        check(database)
+    for place in (settings.folder, edits.path, cache.path):
+        if place.exists() and not os.access(place, os.W_OK):
+            detail = f"{place} is read-only, so sift cannot cache, count or edit there."
+            return Diagnosis("fail", detail, "Make it writable, or change SIFT_DATA_DIR.")
+    if edits.path.exists():
+        with edits.editing():
+            pass  # an edit that changes nothing still renews the backup
+    cache.run(check)
+    return check_stores(settings)

@@ -7,12 +7,13 @@ import logging
 import re
 import secrets
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sift.api.authorizer import TOKEN_PREFIX, token_hash
 from sift.api.oauth.people import person_hash
 from sift.errors import Fault, InputError
 from sift.manage.stack import Outputs, operator_client
+from sift.stores.paging import all_items
 from sift.text.plain import one_line
 
 AUTHORIZER_CACHE_SECONDS = 60
@@ -63,17 +64,10 @@ class Keyring:
             raise InputError(f"{caller} {state}. Revoke it, or choose another name.")
 
     def entries(self) -> list[Key]:
-        scan: dict[str, Any] = {"TableName": self._stack.keys_table, "ConsistentRead": True}
-        keys: list[Key] = []
-        while True:
-            page = self._dynamodb.call("scan", **scan)
-            keys += [
-                Key(**{field: item[field]["S"] for field in Key._fields if field in item})
-                for item in page["Items"]
-            ]
-            if "LastEvaluatedKey" not in page:
-                return sorted(keys)
-            scan["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+        return sorted(
+            Key(**{field: item[field]["S"] for field in Key._fields if field in item})
+            for item in all_items(self._dynamodb.call, "scan", self._stack.keys_table)
+        )
 
     def revoke(self, caller: str) -> None:
         keys = [key for key in self.entries() if key.caller == caller]

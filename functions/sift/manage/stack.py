@@ -1,12 +1,17 @@
 """Finding a deployed stack's parts, with the operator's own AWS credentials."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sift.errors import ConfigError, Fault
-from sift.transport.aws import AwsService
+from sift.settings import Settings, environment, load_settings
+
+if TYPE_CHECKING:
+    from sift.transport.aws import AwsService
 
 
-def operator_client(service: str) -> AwsService:
+def operator_client(service: str) -> "AwsService":
+    from sift.transport.aws import AwsService
+
     return AwsService(service, timeout=20, attempts=3)
 
 
@@ -31,6 +36,11 @@ def find_stack(name: str) -> Outputs:
         return Outputs(*(values[Outputs.key(field)] for field in Outputs._fields))
     except KeyError as error:
         raise ConfigError(f"{name} is not a finished sift stack: no output {error}.") from error
+
+
+def store_settings(stack: str | None) -> Settings:
+    """What `--stack` selects: that stack's table or, without it, this machine's stores."""
+    return load_settings({"SIFT_TABLE": find_stack(stack).table} if stack else environment())
 
 
 def read_outputs(name: str) -> dict[str, str]:

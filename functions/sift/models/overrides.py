@@ -15,6 +15,7 @@ class Override(NamedTuple):
     tier: Tier | None = None
     note: str | None = None
     caller: str | None = None  # None for everyone
+    made_at: str | None = None  # in UTC, as ISO 8601. None if it is older than that record
 
     @property
     def key(self) -> str:
@@ -23,12 +24,13 @@ class Override(NamedTuple):
     @property
     def value(self) -> str:
         """As stored. No field can hold a tab or a line end."""
-        return "\t".join(field or "" for field in (self.action, self.tier, self.note))
+        return "\t".join(field or "" for field in (self.action, self.tier, self.note, self.made_at))
 
     @classmethod
     def from_stored(cls, key: str, value: str) -> "Override":
         caller, _, subject = key.partition(" ")
-        return cls._make(field or None for field in (subject, *value.split("\t"), caller))
+        action, tier, note, made_at = f"{value}\t".split("\t")[:4]
+        return cls._make(field or None for field in (subject, action, tier, note, caller, made_at))
 
     @property
     def effect(self) -> str:

@@ -53,7 +53,7 @@ class Pipeline:
     def run_within(self, timetable: Timetable, request: Request, schedule: Schedule) -> Outcome:
         call = timetable.call
         await_presets = self.presets.start(timetable.share(STORE_SHARE))
-        await_overrides = self.overrides.start(timetable.share(STORE_SHARE))
+        await_overrides = self.overrides.start(timetable.work)
         keys = self.keys.read(timetable.share(KEYS_SHARE))
 
         listing = request.retrieve(lambda search: self._search(search, keys, timetable))

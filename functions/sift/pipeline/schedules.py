@@ -41,8 +41,8 @@ def in_turn(
                 running[n] = waiting.pop(n), start(items[n], deadline())
                 busy[site] += 1
         tasks = [task for _, task in running.values()]
-        patience = min(task.deadline.remaining for task in tasks)
-        wait([task.future for task in tasks], patience, FIRST_COMPLETED)
+        seconds_left = min(task.deadline.remaining for task in tasks)
+        wait([task.future for task in tasks], seconds_left, FIRST_COMPLETED)
         for n, (_, task) in list(running.items()):
             if task.future.done() or not task.deadline.remaining:
                 del running[n]

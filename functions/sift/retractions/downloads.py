@@ -36,9 +36,9 @@ def list_pmcids(base_url: str) -> Iterator[tuple[str, str]]:
     """Each retracted paper's PMCID, paired with its DOI and then with its PMID."""
     http, deadline, cursor = Http(max_bytes=_MAX_PAGE_BYTES), Deadline.after(DOWNLOAD_SECONDS), "*"
     for _ in range(_MAX_PAGES):
-        patience, params = deadline.within(_PAGE_SECONDS), _SEARCH | {"cursorMark": cursor}
-        get = partial(_get, http, f"{base_url}/search?{urlencode(params)}", patience)
-        page = retry_once(get, patience).json()
+        page_ends, params = deadline.within(_PAGE_SECONDS), _SEARCH | {"cursorMark": cursor}
+        get = partial(_get, http, f"{base_url}/search?{urlencode(params)}", page_ends)
+        page = retry_once(get, page_ends).json()
         records = _records(page)
         for record in records:
             names = doi(str(record.get("doi"))), pmid(str(record.get("pmid")))

@@ -9,10 +9,12 @@ The shipped presets are one item, so a deployment replaces them at once and touc
 """
 
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from sift.errors import Fault, InvalidReply
+from sift.stores.paging import all_items, partition_items
 from sift.stores.store import FORMAT_VERSION, StoredPresets
 from sift.transport.aws import AwsService
 from sift.transport.deadline import Deadline, retry_once
@@ -64,43 +66,28 @@ class DynamoStore:
             raise Fault("some verdicts were left unprocessed")
 
     def clear_verdicts(self) -> int:
-        scan: dict[str, Any] = {
-            "TableName": self._table,
-            "ProjectionExpression": "pk, sk",
-            "FilterExpression": "begins_with(pk, :prefix)",
-            "ExpressionAttributeValues": {":prefix": {"S": VERDICT_PREFIX}},
-            "ConsistentRead": True,
-        }
+        keys = all_items(
+            self._call,
+            "scan",
+            self._table,
+            ProjectionExpression="pk, sk",
+            FilterExpression="begins_with(pk, :prefix)",
+            ExpressionAttributeValues={":prefix": {"S": VERDICT_PREFIX}},
+        )
         count = 0
-        while True:
-            page = self._call("scan", **scan)
-            for keys in _batches(page["Items"], _WRITE_BATCH):
-                deletes = [{"DeleteRequest": {"Key": key}} for key in keys]
-                last = self._batch("batch_write_item", deletes, "UnprocessedItems")[-1]
-                if last.get("UnprocessedItems"):
-                    raise Fault(f"the table is busy after {count:,} deletions; run this again")
-                count += len(keys)
-            if page.get("LastEvaluatedKey") in (None, scan.get("ExclusiveStartKey")):
-                return count
-            scan["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+        for deletes in _batches(({"DeleteRequest": {"Key": key}} for key in keys), _WRITE_BATCH):
+            last = self._batch("batch_write_item", deletes, "UnprocessedItems")[-1]
+            if last.get("UnprocessedItems"):
+                raise Fault(f"the table is busy after {count:,} deletions; run this again")
+            count += len(deletes)
+        return count
 
     def read_presets(self) -> StoredPresets:
-        query: dict[str, Any] = {
-            "TableName": self._table,
-            "KeyConditionExpression": "pk = :pk",
-            "ExpressionAttributeValues": {":pk": {"S": PRESETS_KEY}},
-            "ConsistentRead": True,
-        }
-        values: dict[str, str] = {}
-        while True:
-            reply = self._call("query", **query)
-            try:
-                values |= {item["sk"]["S"]: item["value"]["S"] for item in reply["Items"]}
-            except (KeyError, TypeError) as error:
-                raise InvalidReply("a preset item is malformed") from error
-            if reply.get("LastEvaluatedKey") in (None, query.get("ExclusiveStartKey")):
-                break
-            query["ExclusiveStartKey"] = reply["LastEvaluatedKey"]
+        try:
+            items = partition_items(self._call, self._table, PRESETS_KEY)
+            values = {item["sk"]["S"]: item["value"]["S"] for item in items}
+        except (KeyError, TypeError) as error:
+            raise InvalidReply("a preset item is malformed") from error
         shipped = values.pop("shipped", None)
         return StoredPresets(shipped, {k.removeprefix(_EDIT_PREFIX): v for k, v in values.items()})
 
@@ -133,5 +120,6 @@ def _item(partition: str, sort: str, value: str) -> Item:
     return _key(partition, sort) | {"value": {"S": value}, "format": {"N": str(FORMAT_VERSION)}}
 
 
-def _batches(items: list[Any], size: int) -> Iterator[list[Any]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])

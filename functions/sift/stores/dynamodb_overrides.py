@@ -15,13 +15,14 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from sift.errors import Fault, InvalidReply
-from sift.stores.overrides import StoredOverrides
-from sift.stores.store import FORMAT_VERSION
+from sift.stores.overrides import StoredOverrides, refuse_too_many
+from sift.stores.paging import partition_items
 from sift.transport.aws import AwsService
 
 OVERRIDES_KEY = "overrides"
 _PART_BYTES = 350_000  # an item holds 400 KB
 _TRIES = 5
+FORMAT_VERSION = 2  # in version 1, an override did not say when it was made
 
 Item = dict[str, Any]
 
@@ -44,6 +45,7 @@ class DynamoOverrides:
         for _ in range(_TRIES):
             old, version = self.read(), uuid.uuid4().hex
             entries = {k: v for k, v in {**old.entries, **put}.items() if k not in delete}
+            refuse_too_many(len(old.entries), len(entries))
             if self._switch(old.version, version, self._write_parts(version, entries)):
                 return self._discard(old.version)
             self._discard(version)
@@ -93,18 +95,7 @@ class DynamoOverrides:
                 self._call("delete_item", Key={"pk": part["pk"], "sk": part["sk"]})
 
     def _query(self, partition: str) -> list[Item]:
-        query: dict[str, Any] = {
-            "KeyConditionExpression": "pk = :pk",
-            "ExpressionAttributeValues": {":pk": {"S": partition}},
-            "ConsistentRead": True,
-        }
-        items: list[Item] = []
-        while True:
-            page = self._call("query", **query)
-            items += page["Items"]
-            if page.get("LastEvaluatedKey") in (None, query.get("ExclusiveStartKey")):
-                return items
-            query["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+        return partition_items(self._dynamodb.call, self._table, partition)
 
     def _call(self, operation: str, **parameters: Any) -> dict[str, Any]:
         return self._dynamodb.call(operation, TableName=self._table, **parameters)

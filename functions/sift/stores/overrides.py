@@ -3,6 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, Protocol
 
+from sift.errors import InputError
+
+MAX_OVERRIDES = 200_000  # every process holds them all, and reads them within its first request
+
 
 class StoredOverrides(NamedTuple):
     version: str | None  # changes with every edit, and is None before the first
@@ -16,3 +20,12 @@ class OverrideStore(Protocol):
         """Returns `known` itself, cheaply, if nothing has changed since it was read."""
 
     def edit(self, put: Mapping[str, str], delete: Collection[str] = ()) -> None: ...
+
+
+def refuse_too_many(before: int, after: int) -> None:
+    """A store that is already past the limit can still be corrected, or made smaller."""
+    if after > max(before, MAX_OVERRIDES):
+        raise InputError(
+            f"That would make {after:,} overrides, and the limit is {MAX_OVERRIDES:,}."
+            " Nothing was changed."
+        )

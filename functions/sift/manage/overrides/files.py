@@ -14,6 +14,7 @@ from sift.text.plain import one_line
 
 MAX_BYTES = 20_000_000
 
+_COLUMNS = ("subject", "action", "tier", "note", "caller")
 _HEADER = re.compile(r"""[\s"']*(subject|action|tier|note|caller)["'\s]*([,;\t])""", re.I)
 _COMMENT = re.compile(r"^\s*[#!].*|\s+#.*")
 _MATCH_PATTERN = re.compile(r"(?:\*|https?)://(?:\*\.)?(\S*?)/?\*?|\|\|([^\s^]+)\^", re.I)
@@ -53,8 +54,8 @@ def read_file(data: bytes, defaults: Defaults) -> tuple[list[Override], list[str
 
 def to_csv(overrides: Iterable[Override]) -> str:
     table = io.StringIO()
-    rows = ([_guarded(cell or "") for cell in override] for override in overrides)
-    csv.writer(table).writerows([Override._fields, *rows])
+    rows = ([_guarded(cell or "") for cell in override[: len(_COLUMNS)]] for override in overrides)
+    csv.writer(table).writerows([_COLUMNS, *rows])
     return table.getvalue()
 
 
@@ -88,10 +89,10 @@ def _csv_rows(lines: list[str], start: int, defaults: Defaults) -> Rows:
     )
     try:
         names = [name.strip().lower() for name in next(table)]
-        if unknown := set(names) - {"", *Override._fields}:
+        if unknown := set(names) - {"", *_COLUMNS}:
             raise InputError(
                 f"The column '{one_line(min(unknown), 40)}' is not one of"
-                f" {', '.join(Override._fields)}. Rename or delete it."
+                f" {', '.join(_COLUMNS)}. Rename or delete it."
             )
         for cells in table:
             if not "".join(cells).strip() or cells[0].lstrip().startswith("#"):
