@@ -27,10 +27,9 @@ print(json.dumps([seconds, int(peak_kb)]))
 BARE = """
 import boto3, httpx, pydantic
 from aws_lambda_powertools import Logger, Metrics
-from aws_lambda_powertools.event_handler import APIGatewayRestResolver
 class Body(pydantic.BaseModel):
     query: str
-httpx.Client(), Logger(), Metrics(namespace="bare"), APIGatewayRestResolver(enable_validation=True)
+httpx.Client(), Logger(), Metrics(namespace="bare")
 [boto3.client(name) for name in ("dynamodb", "firehose", "secretsmanager")]
 """
 SIFT = """

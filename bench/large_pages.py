@@ -10,8 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
-from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES
-from sift.pages.download import Download
+from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Download
 from sift.pages.extraction.extract import extract
 from sift.transport.deadline import Deadline
 from sift.urls.address import parse_url

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from bench.common import show
-from sift.judges.llm.prompt import SCHEMA, Prompt
+from sift.judges.llm.prompt import Prompt
 from tests.fakes.server import KEYS, Upstreams
 from tests.support import read_lines, search
 

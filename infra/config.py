@@ -7,8 +7,8 @@ from pydantic import Field, ValidationError, model_validator
 from infra.access_config import AccessConfig
 from infra.context import OwnFile, TextList, Variables
 from sift.errors import ConfigError
-from sift.judges.llm.options import DEFAULT_BEDROCK_MODEL
-from sift.models.problems import describe
+from sift.judges.llm.backend import DEFAULT_BEDROCK_MODEL
+from sift.models.base import describe
 from sift.settings import (
     KEY_NAMES,
     RESOURCE_NAMES,

@@ -110,12 +110,12 @@ def free_port():
 
 
 @contextlib.contextmanager
-def running(command, ready, patience=60, **options):
+def running(command, ready, seconds=60, **options):
     """A server process, once `ready()` is true."""
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options}
     with subprocess.Popen(command, start_new_session=True, **options) as process:
         try:
-            give_up = time.monotonic() + patience
+            give_up = time.monotonic() + seconds
             while not _is(ready):
                 assert process.poll() is None and time.monotonic() < give_up, f"{command} is not up"
                 time.sleep(0.1)
@@ -131,10 +131,10 @@ def _is(ready):
 
 
 @contextlib.contextmanager
-def serving(sift=SIFT, **options):
+def serving(sift=SIFT, arguments=(), **options):
     """`sift serve` in a process of its own: its URL, and the process."""
     url = f"http://127.0.0.1:{(port := free_port())}"
-    command = [*sift, "serve", "--port", str(port)]
+    command = [*sift, "serve", "--port", str(port), *arguments]
     with running(command, lambda: httpx.get(f"{url}/health"), **options) as process:
         yield url, process
 

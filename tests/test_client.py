@@ -124,8 +124,8 @@ def test_a_servers_failure_is_a_sift_error_and_is_not_repeated(
 ):
     env(SIFT_API_KEY=" sift_secret\n")
     upstreams.faults["mirror"] = fault
-    patience = 0.3 if code == "timeout" else 30
-    with sift.Client(f"{upstreams.url}/stage", timeout=patience) as client:
+    seconds = 0.3 if code == "timeout" else 30
+    with sift.Client(f"{upstreams.url}/stage", timeout=seconds) as client:
         error = failure(client.search, "hepa")
     assert (error.code, error.status, error.retry_after) == (code, status, retry_after)
     assert "secret" not in str(error)

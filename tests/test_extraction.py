@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sift.models.pages import NotRead
-from sift.pages.download import Download
+from sift.models.pages import Download, NotRead
 from sift.pages.extraction.extract import extract
 from sift.transport.deadline import Deadline
 from sift.urls.address import parse_url

@@ -13,7 +13,6 @@ import pytest
 
 from sift.errors import Fault
 from sift.settings import environment, load_settings
-from sift.stores.sqlite_file import SqliteFile
 from sift.wiring import build_overrides, build_store
 from tests.support import ROOT
 

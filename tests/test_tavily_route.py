@@ -1,17 +1,14 @@
 """POST /tavily/search, through the handler and through Tavily's and LangChain's own clients."""
 
 import asyncio
-import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from langchain_tavily import TavilySearch
 from tavily import AsyncTavilyClient, BadRequestError, InvalidAPIKeyError, TavilyClient
 
-from sift.api.admission import Admission
-from sift.api.server import Server
 from tests.fakes.brave import pages, parameters, result
-from tests.support import search, send
+from tests.support import search, send, serving
 
 KEY = "a-key-for-these-tests"
 MALWARE = "https://testsafebrowsing.appspot.com/s/malware.html"
@@ -125,10 +122,8 @@ def test_errors_have_tavilys_shape(method, body, status, words):
 @pytest.fixture
 def base_url(llm):
     llm.brave.results = pages("affiliate", "ugc")
-    with Server("127.0.0.1", 0, KEY, Admission(None)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"{server.url}/tavily"
-        server.shutdown()
+    with serving(arguments=["--key", KEY]) as (url, _):
+        yield f"{url}/tavily"
 
 
 def assert_judged(reply):

@@ -83,7 +83,7 @@ def trino_engine(folder, table, lines):
         rows = cursor.execute(sql).fetchall()
         return [(c.name, c.type_code.partition("(")[0]) for c in cursor.description or []], rows
 
-    with running(command, is_up, patience=240, env=variables):
+    with running(command, is_up, seconds=240, env=variables):
         columns = table["StorageDescriptor"]["Columns"] + table["PartitionKeys"]
         declared = ", ".join(f'"{c["Name"]}" {_trino_type(c["Type"])}' for c in columns)
         serde = table["StorageDescriptor"]["SerdeInfo"]["SerializationLibrary"]

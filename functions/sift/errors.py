@@ -17,9 +17,7 @@ class SiftError(Exception):
         self.code = code
         self.status = status
         self.retry_after = retry_after
-
-    def headers(self) -> dict[str, str]:
-        return {"Retry-After": str(self.retry_after)} if self.retry_after else {}
+        self.headers = {"Retry-After": str(retry_after)} if retry_after else {}
 
     def body(self) -> dict[str, dict[str, str]]:
         return {"error": {"code": self.code, "message": str(self)}}

@@ -10,12 +10,10 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Json, V
 
 from sift.engines.catalog import ENGINE_KEY_NAMES, ENGINE_URL_NAMES, ENGINES, base_url
 from sift.errors import ConfigError
-from sift.judges.llm.options import OutputMode, TokenField
-from sift.models.base import Model
-from sift.models.fields import split_list
+from sift.judges.llm.backend import OutputMode, TokenField
+from sift.models.base import Model, describe
+from sift.models.fields import Country, Language, split_list
 from sift.models.keys import LLM_KEY, SAFETY_KEY
-from sift.models.locales import Country, Language
-from sift.models.problems import describe
 from sift.urls.address import parse_url
 
 KEY_NAMES = (*ENGINE_KEY_NAMES, SAFETY_KEY, LLM_KEY)

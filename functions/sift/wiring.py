@@ -13,17 +13,16 @@ from sift.errors import ConfigError
 from sift.judges.cascade import Cascade, LlmBudget
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import LinearModel
+from sift.judges.llm.backend import Backend, LlmOptions
 from sift.judges.llm.cache import VerdictCache
 from sift.judges.llm.judge import LlmJudge
 from sift.judges.llm.openai import OpenAiCompatible
-from sift.judges.llm.options import LlmOptions
-from sift.judges.llm.prompt import Backend, Prompt
-from sift.judges.presets.source import PresetSource
+from sift.judges.llm.prompt import Prompt
+from sift.judges.presets.source import preset_source
 from sift.observations.observer import Observer
 from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink
 from sift.pages.reader import FetchOptions, PageReader
-from sift.pipeline.override_source import OverrideSource
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.read import Reading
 from sift.pipeline.timetable import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
@@ -34,11 +33,10 @@ from sift.safety.checker import SafetyChecker
 from sift.safety.safe_browsing import SafeBrowsing
 from sift.safety.web_risk import WebRisk
 from sift.settings import Settings, environment, load_settings
-from sift.stores.blob import Blob
-from sift.stores.bucket import BucketObject
+from sift.stores.blob import Blob, BucketObject
 from sift.stores.counters import Counters, DailyCap, DynamoCounters
 from sift.stores.files import LocalFile
-from sift.stores.overrides import OverrideStore
+from sift.stores.overrides import OverrideStore, override_source
 from sift.stores.secrets import EnvironmentKeys, KeySource, SecretKeys
 from sift.stores.store import Store
 from sift.transport.http import Http
@@ -66,8 +64,6 @@ def build_pipeline(variables: dict[str, str], http: Http | None = None) -> Pipel
     settings, http = load_settings(variables), http or Http()
     store_seconds = _store_seconds(settings)
     store = build_store(settings, store_seconds)
-    # A local read that is slow is only waiting for the processor, so it is given longer.
-    overrides_seconds = store_seconds if settings.table else settings.deadline_seconds / 2
     judges = _cascade(settings, http, store)
     safety = WebRisk if settings.safety_provider == "web_risk" else SafeBrowsing
     fetching = FetchOptions(settings.pages_allow, settings.pages_proxy, settings.robots == "obey")
@@ -83,8 +79,8 @@ def build_pipeline(variables: dict[str, str], http: Http | None = None) -> Pipel
         safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
         retractions=build_retractions(settings),
         reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
-        overrides=OverrideSource(build_overrides(settings, store_seconds), overrides_seconds),
-        presets=PresetSource(store),
+        overrides=override_source(build_overrides(settings, store_seconds), store_seconds),
+        presets=preset_source(store),
         judges=judges,
         observer=Observer(_sinks(settings, http), provenance, settings.observations == "on"),
         deadline_seconds=settings.deadline_seconds,

@@ -16,9 +16,7 @@ class Unauthorized(InputError):
     def __init__(self) -> None:
         message = "Send a valid key in the header Authorization: Bearer KEY."
         super().__init__(message, "unauthorized", 401)
-
-    def headers(self) -> dict[str, str]:
-        return {"WWW-Authenticate": 'Bearer realm="sift"'}
+        self.headers = {"WWW-Authenticate": 'Bearer realm="sift"'}
 
 
 def check_access(key: str | None, method: str, path: str, headers: Mapping[str, str]) -> None:
@@ -29,7 +27,7 @@ def check_access(key: str | None, method: str, path: str, headers: Mapping[str, 
     origin = headers.get("origin")
     if not (origin_is_allowed(origin) or re.fullmatch(f"https?://{_LOOPBACK}", origin or "")):
         raise UnlistedOrigin
-    is_open = path.rstrip("/") in OPEN_ROUTES or is_preflight(method, headers)
+    is_open = path in OPEN_ROUTES or is_preflight(method, headers)
     if key and not is_open and not _bears(key, headers.get("authorization", "")):
         raise Unauthorized
 

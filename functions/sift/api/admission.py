@@ -13,12 +13,6 @@ from sift.transport.deadline import DEFAULT_WORKERS
 _ALWAYS_ADMITTED = 16
 
 
-class Overloaded(SiftError):
-    def __init__(self) -> None:
-        message = "sift is busy with other requests. Try again shortly."
-        super().__init__(message, "overloaded", 503, retry_after=1)
-
-
 class Admission:
     def __init__(self, llm: LlmJudge | None) -> None:
         """Admits as many as can have a worker for each of their engine and LLM calls."""
@@ -28,9 +22,10 @@ class Admission:
     @contextlib.contextmanager
     def admit(self, method: str, path: str, body: bytes) -> Iterator[None]:
         with contextlib.ExitStack() as held:
-            if method == "POST" and _runs_the_pipeline(path.rstrip("/"), body):
+            if method == "POST" and _runs_the_pipeline(path, body):
                 if not self._places.acquire(blocking=False):
-                    raise Overloaded
+                    message = "sift is busy with other requests. Try again shortly."
+                    raise SiftError(message, "overloaded", 503, retry_after=1)
                 held.callback(self._places.release)
             yield
 

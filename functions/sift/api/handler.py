@@ -6,7 +6,8 @@ import time
 from typing import Any
 
 from sift.api import cors
-from sift.api.routes import app, status_and_body
+from sift.api.routes import Incoming, answer
+from sift.api.tavily.reply import tavily_error
 from sift.api.telemetry import emit, logger
 from sift.errors import InputError, SiftError
 from sift.pipeline.timetable import Call
@@ -29,46 +30,43 @@ def respond(event: dict[str, Any], context: Any) -> dict[str, Any]:
     """The event's header names are in lower case."""
     call = Call(_caller(event), time.monotonic(), _seconds_allowed(context))
     logger.thread_safe_append_keys(request_id=getattr(context, "aws_request_id", None))
+    method, path, headers = event["httpMethod"], str(event["path"]).rstrip("/"), event["headers"]
     try:
-        if cors.is_preflight(event["httpMethod"], event["headers"]):
-            return _response(204, cors.preflight_headers(event["headers"]["origin"]), "")
-        response = app.answer(_normalised(event), context, call)
+        if cors.is_preflight(method, headers):
+            return _response(204, None, cors.preflight_headers(headers["origin"]))
+        behind_gateway = bool((event.get("requestContext") or {}).get("apiId"))
+        asked = Incoming(method, path, headers, _body(event), behind_gateway)
+        return _response(*answer(asked, call), {})
     except SiftError as error:
-        return error_response(error, event["path"])
+        return error_response(error, path)
     except Exception:  # noqa: BLE001 - a bug is logged, and the caller still gets JSON
         logger.exception("Unhandled error")
         emit(FailedRequests=1)
         failure = SiftError("sift failed. The cause is in its log.", "internal", 500)
-        return error_response(failure, str(event["path"]))
-    headers = {name: values[0] for name, values in response.pop("multiValueHeaders").items()}
-    return {**response, "headers": headers}
+        return error_response(failure, path)
 
 
 def error_response(error: SiftError, path: str) -> dict[str, Any]:
-    status, body = status_and_body(error, path)
-    headers = {"Content-Type": "application/json", **error.headers()}
-    return _response(status, headers, json.dumps(body))
+    """An error, in the format that the route's clients read."""
+    if path.startswith("/tavily/"):
+        return _response(*tavily_error(error), error.headers)
+    return _response(error.status, error.body(), error.headers)
 
 
-def _response(status: int, headers: dict[str, str], body: str) -> dict[str, Any]:
-    return {"statusCode": status, "headers": headers, "body": body, "isBase64Encoded": False}
+def _response(status: int, body: Any, headers: dict[str, str]) -> dict[str, Any]:
+    # UTF-8 costs an agent fewer tokens than \u escapes. A lone surrogate has to stay an escape.
+    text = json.dumps(body, ensure_ascii=False, separators=(",", ":")) if body else ""
+    text = text.encode(errors="backslashreplace").decode()
+    headers = ({"Content-Type": "application/json"} if body else {}) | headers
+    return {"statusCode": status, "headers": headers, "body": text, "isBase64Encoded": False}
 
 
-def _normalised(event: dict[str, Any]) -> dict[str, Any]:
-    """Every body is read as JSON, whatever its declared type: `curl -d` calls it a form."""
-    text = event.get("body") or ""
+def _body(event: dict[str, Any]) -> bytes:
+    text, encoded = event.get("body") or "", event.get("isBase64Encoded")
     try:
-        encoded = event.get("isBase64Encoded")
-        body = base64.b64decode(text) if encoded else text.encode(errors="surrogatepass")
+        return base64.b64decode(text) if encoded else text.encode(errors="surrogatepass")
     except ValueError as error:
         raise InputError("The body is not valid base64.", "invalid_json", 400) from error
-    return {
-        "httpMethod": event["httpMethod"],
-        "path": event["path"],
-        "headers": event["headers"] | {"content-type": "application/json"},
-        "body": body,
-        "requestContext": {"stage": "", "apiId": (event.get("requestContext") or {}).get("apiId")},
-    }
 
 
 def _caller(event: dict[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from typer import Argument, Exit, Option
 
@@ -12,20 +12,8 @@ from sift.cli.search import Safety, Verbosity
 from sift.errors import InputError
 
 FAILED = 3
-
-
-class Format(StrEnum):
-    markdown = "markdown"
-    html = "html"
-    text = "text"
-    csv = "csv"
-    json = "json"
-
-
-class Gate(StrEnum):
-    block = "block"
-    tag = "tag"
-    dead = "dead"
+Format = Literal["markdown", "html", "text", "csv", "json"]
+Gate = StrEnum("Gate", ["block", "tag", "dead"])
 
 
 def audit(
@@ -39,7 +27,11 @@ def audit(
     verbosity: Verbosity = None,
     form: Annotated[
         Format | None,
-        Option("--format", metavar="NAME", help=f"One of {', '.join(Format)}. Usually not needed."),
+        Option(
+            "--format",
+            metavar="NAME",
+            help=f"One of {', '.join(get_args(Format))}. Usually not needed.",
+        ),
     ] = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print a table for a spreadsheet.")] = False,

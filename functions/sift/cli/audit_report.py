@@ -5,7 +5,6 @@ import io
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from rich.text import Text
 
@@ -35,9 +34,8 @@ def print_audit(audit: Audit) -> None:
         place = f"{one_line(link.citation.file, 300)}:" if audit.names_files else "line "
         print_lines(out, _entry(link, f"{place}{link.citation.line}", outcome, width))
     print_lines(out, _totals(audit.links, width))
-    # The totals have just counted the pages.
-    rest = replace(outcome, hints_by_topic={**outcome.hints_by_topic, "pages": []})
-    print_lines(out, summary(rest, width))
+    outcome.hints_by_topic["pages"] = []  # the totals have just counted them
+    print_lines(out, summary(outcome, width))
 
 
 def print_csv(audit: Audit) -> None:

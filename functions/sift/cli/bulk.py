@@ -1,10 +1,9 @@
 """What `sift classify` and `sift audit` share: reading a file, and judging all that it holds."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
-from sift.cli.output import console
+from sift.cli.output import progress
 from sift.errors import InputError
 from sift.inputs.documents import MAX_ITEMS, load_json_lines, read_file, text_of
 from sift.inputs.replies import find_items, has_ranking
@@ -48,15 +47,8 @@ def _as_reply(document: Any, is_alone: bool) -> Any:
 
 
 def judge_all(request: ClassifyRequest) -> Outcome:
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
     from sift.operations.in_parts import run_in_parts
     from sift.wiring import current_pipeline
 
-    pipeline = current_pipeline()
-    columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    if not sys.stderr.isatty():
-        return run_in_parts(pipeline, request, lambda done: None)
-    with Progress(*columns, console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=len(request.results))
-        return run_in_parts(pipeline, request, lambda done: bar.update(task, completed=done))
+    with progress("Checking", len(request.results)) as advance:
+        return run_in_parts(current_pipeline(), request, advance)

@@ -3,7 +3,7 @@
 import typer
 
 from sift.cli.output import AsJson, Stack, print_json, say
-from sift.manage.stack import store_settings
+from sift.manage.stack import open_stores
 
 app = typer.Typer(no_args_is_help=True, help="Manage the cache of the LLM's verdicts.")
 
@@ -11,9 +11,7 @@ app = typer.Typer(no_args_is_help=True, help="Manage the cache of the LLM's verd
 @app.command()
 def clear(stack: Stack = None, as_json: AsJson = False) -> None:
     """Delete the cached verdicts. Overrides, presets and counters stay."""
-    from sift.wiring import build_store
-
-    count = build_store(store_settings(stack)).clear_verdicts()
+    count = open_stores(stack).general.clear_verdicts()
     if as_json:
         return print_json({"deleted": count})
     return say(f"Deleted {count:,} cached verdict{'s' * (count != 1)}.")

@@ -8,12 +8,10 @@ from typer import Argument, Option
 from sift.cli.output import AsJson, Stack, print_json, say, say_beside
 from sift.cli.search import Safety
 from sift.errors import InputError
+from sift.manage.stack import deployed_variables, find_stack
 from sift.operations.classify import ClassifyRequest
 from sift.settings import environment
 from sift.text.plain import one_line
-
-# On a stack these name files inside the function's asset, which cannot be opened from here.
-_OWN_FILES = {"SIFT_EMBEDDED_MODEL": "embedded model", "SIFT_LLM_PROMPT": "prompt"}
 
 
 def explain(
@@ -34,7 +32,8 @@ def explain(
     request = ClassifyRequest.parse({"results": [item], "safety": safety, "read": int(read)})
     if not request.results[0].address:
         raise InputError(f"'{one_line(url, 80)}' is not an http or https URL.")
-    stages = dict(stages_of(build_pipeline(_variables(stack)), request, caller))
+    variables = _variables(stack) if stack else environment()
+    stages = dict(stages_of(build_pipeline(variables), request, caller))
     if as_json:
         print_json(stages)
     else:
@@ -42,21 +41,10 @@ def explain(
             say_beside(Text(stage.ljust(max(map(len, stages)) + 2), "bold"), words)
 
 
-def _variables(stack: str | None) -> dict[str, str]:
-    if not stack:
-        return environment()
-    from sift.manage.stack import find_stack, function_variables
-
-    variables, here = function_variables(find_stack(stack)), environment()
-    for name, what in _OWN_FILES.items():
-        if not variables.pop(name, None):
-            continue
-        if name in here:
-            variables[name] = here[name]
-        else:
-            warning = (
-                f"warning: The stack has its own {what}, but this uses the shipped one, so the"
-                f" verdict may differ. Set {name} to your copy of the file."
-            )
-            say(warning, "yellow", stderr=True)
-    return variables
+def _variables(stack: str) -> dict[str, str]:
+    (variables, own_files), here = deployed_variables(find_stack(stack)), environment()
+    for name in own_files:
+        if name not in here:
+            warning = f"The stack has its own file for {name}, but this uses the shipped one"
+            say(f"warning: {warning}. Set {name} to your copy.", "yellow", stderr=True)
+    return variables | {name: here[name] for name in own_files if name in here}

@@ -1,15 +1,15 @@
 """`sift keys`: who may call a deployed stack."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from sift.cli.output import AsJson, console, print_json, say, table
 from sift.errors import InputError
-
-if TYPE_CHECKING:
-    from sift.manage.keys import Key, Keyring
+from sift.manage.keys import AUTHORIZER_CACHE_SECONDS, Key, Keyring
+from sift.manage.people import WAITING_DAYS, enrol_subject, enrol_user, find_sign_in, waiting_people
+from sift.manage.stack import find_stack
 
 app = typer.Typer(no_args_is_help=True, help="Choose who may call a deployed stack.")
 
@@ -20,7 +20,7 @@ StackName = Annotated[str, Option("--stack", help="The name of the deployed stac
 @app.command()
 def create(name: CallerName, stack: StackName = "Sift", as_json: AsJson = False) -> None:
     """Make a key, and show it this once."""
-    token = _keyring(stack).create(name)
+    token = Keyring(find_stack(stack)).create(name)
     if as_json:
         print_json({"caller": name, "key": token})
     else:
@@ -42,11 +42,9 @@ def enrol(
     as_json: AsJson = False,
 ) -> None:
     """Let a person sign in, on a stack with OAuth. Cognito e-mails a newcomer an invitation."""
-    from sift.manage.people import enrol_subject, enrol_user, find_sign_in
-
     if email is not None and subject is not None:
         raise InputError("Give --email or --subject, not both.")
-    keyring, sign_in = _keyring(stack), find_sign_in(stack)
+    keyring, sign_in = Keyring(find_stack(stack)), find_sign_in(stack)
     address, invited = (email or name).strip(), False
     if subject is None:
         invited = enrol_user(keyring, sign_in, name, address)
@@ -63,9 +61,7 @@ def enrol(
 @app.command()
 def waiting(stack: StackName = "Sift", as_json: AsJson = False) -> None:
     """List the people who signed in lately and were refused. They are not enrolled, or revoked."""
-    from sift.manage.people import WAITING_DAYS, find_sign_in, waiting_people
-
-    found = waiting_people(_keyring(stack), find_sign_in(stack))
+    found = waiting_people(Keyring(find_stack(stack)), find_sign_in(stack))
     if as_json:
         print_json([person._asdict() for person in found])
     elif found:
@@ -79,7 +75,7 @@ def waiting(stack: StackName = "Sift", as_json: AsJson = False) -> None:
 @app.command("list")
 def list_keys(stack: StackName = "Sift", as_json: AsJson = False) -> None:
     """List the callers with a key, and the enrolled people."""
-    rows = [_described(key) for key in _keyring(stack).entries()]
+    rows = [_described(key) for key in Keyring(find_stack(stack)).entries()]
     if as_json:
         print_json(rows)
     elif rows:
@@ -92,19 +88,10 @@ def list_keys(stack: StackName = "Sift", as_json: AsJson = False) -> None:
 @app.command()
 def revoke(name: CallerName, stack: StackName = "Sift") -> None:
     """Revoke a caller's key, or a person's enrolment."""
-    from sift.manage.keys import AUTHORIZER_CACHE_SECONDS
-
-    _keyring(stack).revoke(name)
+    Keyring(find_stack(stack)).revoke(name)
     say(f"Revoked. Calls from {name} stop working within {AUTHORIZER_CACHE_SECONDS} seconds.")
 
 
-def _described(key: "Key") -> dict[str, str]:
+def _described(key: Key) -> dict[str, str]:
     person = {"issuer": key.issuer, "subject": key.subject} if key.subject else {}
     return {"caller": key.caller, "created": key.created, **person}
-
-
-def _keyring(stack: str) -> "Keyring":
-    from sift.manage.keys import Keyring
-    from sift.manage.stack import find_stack
-
-    return Keyring(find_stack(stack))

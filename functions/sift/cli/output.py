@@ -1,9 +1,11 @@
 """Printing for people. Whatever came from outside is shown as text, never as markup."""
 
+import contextlib
+import functools
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -64,3 +66,13 @@ def _cell(value: Any) -> Text:
         return value
     shown = f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
     return Text(one_line(shown, 10_000), justify="right" if type(value) in (int, float) else None)
+
+
+@contextlib.contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[..., None]]:
+    """A bar on standard error, if that is a terminal. It gives the function that advances it."""
+    from rich.progress import Progress
+
+    screen = console(stderr=True)
+    with Progress(console=screen, transient=True, disable=not screen.file.isatty()) as bar:
+        yield functools.partial(bar.advance, bar.add_task(label, total=total))

@@ -11,10 +11,9 @@ from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError
 from sift.manage.overrides import files
 from sift.manage.overrides.entries import read_caller, read_override, read_subject, save
-from sift.manage.stack import store_settings
+from sift.manage.stack import open_stores
 from sift.models.overrides import Override, key_of
 from sift.stores.files import write_atomically
-from sift.stores.overrides import OverrideStore
 
 app = typer.Typer(no_args_is_help=True, help="Block, trust or correct a domain, a path or a tier.")
 
@@ -38,7 +37,7 @@ def add(
 ) -> None:
     """Add an override, or replace the one on this subject."""
     override = read_override(subject, action, tier, note, caller)
-    for replaced in save(_store(stack), [override]):
+    for replaced in save(open_stores(stack).overrides, [override]):
         say(f"This replaces: {replaced.effect}.")
     who = override.caller or "everyone"
     say(f"{override.subject} is now {override.effect}, for {who}. {_DELAY}")
@@ -55,7 +54,10 @@ def list_overrides(
     if as_json:
         print_json([override._asdict() for override in found])
     elif found:
-        console().print(table(Override._fields, found[:_SHOWN]))
+        rows = [(*override[:-1], (override.made_at or "")[:10]) for override in found[:_SHOWN]]
+        used = [n for n in range(len(Override._fields)) if any(row[n] for row in rows)]
+        names = [Override._fields[n].removesuffix("_at") for n in used]
+        console().print(table(names, [[row[n] for n in used] for row in rows]))
         if more := len(found[_SHOWN:]):
             say(f"{more:,} more. Give part of a subject, or use --json or export.", "dim")
     else:
@@ -65,7 +67,11 @@ def list_overrides(
 @app.command()
 def remove(subject: Subject, caller: Caller = None, stack: Stack = None) -> None:
     """Remove an override."""
-    store, subject, caller = _store(stack), read_subject(subject), read_caller(caller)
+    store, subject, caller = (
+        open_stores(stack).overrides,
+        read_subject(subject),
+        read_caller(caller),
+    )
     if (key := key_of(subject, caller)) not in store.read().entries:
         raise InputError(
             f"There is no override on {subject} for {caller or 'everyone'}."
@@ -95,7 +101,7 @@ def import_file(
         say(problem, stderr=True)
     if not overrides:
         raise InputError(f"{file} holds no override that can be used. Nothing was changed.")
-    save(_store(stack), overrides)
+    save(open_stores(stack).overrides, overrides)
     unused = f" Passed over {len(problems):,} that could not be used." if problems else ""
     say(f"Imported {len({override.key for override in overrides}):,}.{unused} {_DELAY}")
 
@@ -114,11 +120,8 @@ def export(
 
 
 def _all(stack: str | None) -> list[Override]:
-    stored = (Override.from_stored(*entry) for entry in _store(stack).read().entries.items())
+    stored = (
+        Override.from_stored(*entry)
+        for entry in open_stores(stack).overrides.read().entries.items()
+    )
     return sorted(stored, key=lambda override: (override.subject, override.caller or ""))
-
-
-def _store(stack: str | None) -> OverrideStore:
-    from sift.wiring import build_overrides
-
-    return build_overrides(store_settings(stack))

@@ -13,10 +13,9 @@ from sift.judges.presets.editing import add_preset, remove_preset
 from sift.judges.presets.index import Presets
 from sift.manage.reports.catalog import saved_queries
 from sift.manage.reports.promotion import Candidate, candidates
-from sift.manage.stack import store_settings
+from sift.manage.stack import open_stores
 from sift.models.verdicts import TRUSTED_TIERS
 from sift.publishers.records import is_vouched_for
-from sift.stores.store import Store
 
 app = typer.Typer(
     no_args_is_help=True, help="Edit the verdicts that are stored for well-known sites."
@@ -34,7 +33,7 @@ def list_presets(
     as_json: AsJson = False,
 ) -> None:
     """List the presets in force."""
-    presets = Presets(*_store(stack).read_presets())
+    presets = Presets(*open_stores(stack).general.read_presets())
     rows = [
         {
             "pattern": pattern,
@@ -60,7 +59,7 @@ def add(
     stack: Stack = None,
 ) -> None:
     """Add a preset, or change one."""
-    added = add_preset(_store(stack), pattern, bucket)
+    added = add_preset(open_stores(stack).general, pattern, bucket)
     say(f"{added} is now {BUCKETS[bucket].tier} ({bucket}). {_DELAY}")
     say("A preset steps aside when in doubt. For the last word, use `sift overrides add`.", "dim")
 
@@ -68,7 +67,7 @@ def add(
 @app.command()
 def remove(pattern: Pattern, stack: Stack = None) -> None:
     """Leave a domain or a path to the judge."""
-    say(f"The judge now decides {remove_preset(_store(stack), pattern)}. {_DELAY}")
+    say(f"The judge now decides {remove_preset(open_stores(stack).general, pattern)}. {_DELAY}")
 
 
 @app.command()
@@ -80,7 +79,7 @@ def promote(
     as_json: AsJson = False,
 ) -> None:
     """Make presets of the domains that the LLM always judges alike. It asks you first."""
-    store = _store(stack)
+    store = open_stores(stack).general
     (answer,) = ask([saved_queries()["preset_candidates"]], stack, log, days)
     ready = candidates(answer, Presets(*store.read_presets()))
     if ready and not as_json:
@@ -108,9 +107,3 @@ def _would_be_vouched_for(candidate: Candidate) -> bool:
 def _agrees(count: int) -> bool:
     print(f"Add {count} preset{'s' * (count > 1)}? [y/N] ", end="", flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
-
-
-def _store(stack: str | None) -> Store:
-    from sift.wiring import build_store
-
-    return build_store(store_settings(stack))

@@ -8,6 +8,8 @@ from typer import Option
 
 from sift.cli.output import AsJson, Stack, print_json, say
 from sift.errors import ConfigError
+from sift.manage.stack import deployed_variables, find_stack
+from sift.settings import RETRACTION_URL_NAMES, environment, load_settings
 
 app = typer.Typer(no_args_is_help=True, help="Manage the index of retracted papers.")
 
@@ -25,7 +27,6 @@ def update(
 ) -> None:
     """Build the index from the Retraction Watch list. The download is about 67 MB."""
     from sift.retractions.update import update_from_file, update_from_network
-    from sift.settings import environment, load_settings
     from sift.wiring import build_index_store
 
     settings = load_settings(_stack_variables(stack, environment()) if stack else environment())
@@ -33,9 +34,8 @@ def update(
     if file:
         summary = update_from_file(store, file, force)
     else:
-        summary = update_from_network(
-            store, settings.retractions_url, settings.europe_pmc_url, force
-        )
+        sources = settings.retractions_url, settings.europe_pmc_url
+        summary = update_from_network(store, *sources, force)
     if as_json:
         print_json(summary)
     else:
@@ -47,10 +47,7 @@ def update(
 
 def _stack_variables(name: str, own: dict[str, str]) -> dict[str, str]:
     """The stack's bucket and download addresses. An address that is set here comes first."""
-    from sift.manage.stack import find_stack, function_variables
-    from sift.settings import RETRACTION_URL_NAMES
-
-    deployed = function_variables(find_stack(name))
+    deployed, _ = deployed_variables(find_stack(name))
     if "SIFT_BUCKET" not in deployed:
         raise ConfigError(f"{name} keeps no index. Deploy it again with `-c retractions=on`.")
     addresses = {k: v for k, v in (deployed | own).items() if k in RETRACTION_URL_NAMES}

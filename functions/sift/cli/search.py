@@ -1,7 +1,7 @@
 """`sift search`, `sift classify` and `sift read`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -23,6 +23,7 @@ MaxCharacters = Annotated[
     str | None, Option(metavar="N", help="The most text to give for each result. 0 gives none.")
 ]
 Read = Annotated[str | None, Option(metavar="N", help="Read the first N pages, up to 10.")]
+R = TypeVar("R", bound=Request)
 _DOMAINS_HELP = "Domains, separated by commas. May be repeated."
 
 
@@ -47,24 +48,9 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search the web and judge each result. SIFT_ENGINES chooses the engines."""
-    fields = {
-        "query": " ".join(query),
-        "max_results": max_results,
-        "country": country,
-        "search_lang": search_lang,
-        "verbosity": verbosity,
-        "safety": safety,
-        "profile": profile,
-        "freshness": freshness,
-        "topic": topic,
-        "since": since,
-        "until": until,
-        "read": read,
-        "max_characters": max_characters,
-        "include_domains": ",".join(include_domains or []),
-        "exclude_domains": ",".join(exclude_domains or []),
-    }
-    request = SearchRequest.parse(fields)
+    lists = ",".join(include_domains or []), ",".join(exclude_domains or [])
+    joined = {"query": " ".join(query), "include_domains": lists[0], "exclude_domains": lists[1]}
+    request = request_from(SearchRequest, locals() | joined)
     _require_an_engine()
     _show(_run(request), as_json)
 
@@ -85,15 +71,8 @@ def classify(
     as_json: AsJson = False,
 ) -> None:
     """Judge results that you already have. Needs no key."""
-    fields: dict[str, object] = {
-        "results": [],
-        "query": query,
-        "read": read,
-        "max_characters": max_characters,
-        "verbosity": verbosity,
-        "safety": safety,
-    }
-    request = ClassifyRequest.parse(fields).model_copy(update={"results": results_in(file)})
+    request = request_from(ClassifyRequest, locals() | {"results": []})
+    request = request.model_copy(update={"results": results_in(file)})
     _show(_run(request) if len(request.results) <= MAX_CLASSIFIED else judge_all(request), as_json)
 
 
@@ -109,15 +88,12 @@ def read(
     as_json: AsJson = False,
 ) -> None:
     """Read pages as Markdown, and judge each on what it holds. Needs no key."""
-    fields = {
-        "urls": urls,
-        "query": query,
-        "max_characters": max_characters,
-        "offset": offset,
-        "verbosity": verbosity,
-        "safety": safety,
-    }
-    _show(_run(ReadRequest.parse(fields)), as_json)
+    _show(_run(request_from(ReadRequest, locals())), as_json)
+
+
+def request_from(kind: type[R], arguments: dict[str, Any]) -> R:
+    """The request that a command's arguments make. They have the names of its fields."""
+    return kind.parse({name: arguments[name] for name in kind.model_fields})
 
 
 def _require_an_engine() -> None:

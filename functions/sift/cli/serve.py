@@ -5,6 +5,7 @@ import ipaddress
 import logging
 import os
 import re
+import socket
 from typing import Annotated
 
 from typer import Option
@@ -42,20 +43,22 @@ def serve(
     os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")
     logging.getLogger("sift").handlers.clear()  # the handler logs JSON instead
     from sift.api.admission import Admission
-    from sift.api.server import Server
+    from sift.api.server import Gateway, serve_forever
 
     try:
-        server = Server(address, port, key, Admission(pipeline.judges.llm))
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        listener = socket.create_server((address, port), family=family)
     except OSError as error:
         other = "--port" if host is None else "another --host or --port"
-        raise ConfigError(
-            f"Cannot listen on port {port} of {address}: {error.strerror}. Try {other}."
-        ) from error
-    say(f"sift is serving on {server.url}", stderr=True)
+        problem = f"Cannot listen on port {port} of {address}: {os.strerror(error.errno or 0)}."
+        raise ConfigError(f"{problem} Try {other}.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    shown = f"[{address}]" if ":" in address else address
+    say(f"sift is serving on http://{shown}:{listener.getsockname()[1]}", stderr=True)
     if key:
         say(f"Callers must send the key from {key_name} as a bearer token.", stderr=True)
-    with server, contextlib.suppress(KeyboardInterrupt):
-        server.serve_forever()
+    with listener, contextlib.suppress(KeyboardInterrupt):
+        serve_forever(listener, Gateway(key, Admission(pipeline.judges.llm)))
 
 
 def _address(host: str) -> str:

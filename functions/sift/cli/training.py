@@ -1,19 +1,18 @@
 """`sift eval` and `sift train`."""
 
-import contextlib
 import functools
 import shlex
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from rich.progress import Progress
 from rich.text import Text
 from typer import Argument, Option
 
-from sift.cli.output import AsJson, console, print_json, say, table
+from sift.cli.output import AsJson, console, print_json, progress, say, table
 from sift.cli.results import TIER_LOOKS
 from sift.errors import InputError, needs_extra
+from sift.manage.stack import open_stores
 from sift.rules.overrides import Overrides
 from sift.settings import JudgeName, environment
 from sift.stores.files import write_together
@@ -69,7 +68,7 @@ def score(
 
     examples = _read(files, pages, stack, ("llm", "cache", "preset", "embedded"))
     pipeline = build_pipeline(environment() | ({"SIFT_JUDGE": judge} if judge else {}))
-    with _progress("Judging", len(examples)) as advance:
+    with progress("Judging", len(examples)) as advance:
         report = evaluate(pipeline, examples, presets, None if changes else 15, advance)
     report["corrections"] = _corrections(examples)
     if as_json:
@@ -110,7 +109,7 @@ def train(
     # The embedded judge's own guesses would teach it nothing.
     examples = _read(files, pages, stack, ("llm", "cache", "preset"))
     rounds = FOLDS * (2 if any(example.is_page for example in examples) else 1) + 1
-    with _progress("Fitting", rounds) as advance:
+    with progress("Fitting", rounds) as advance:
         snippet_model, page_model, report = training.train(examples, hold_out, advance)
     page_file = {page_model_path(output): page_model} if page_model else {}
     write_together({**page_file, output: snippet_model})
@@ -159,13 +158,6 @@ def _print_comparison(comparison: dict[str, Any]) -> None:
         _print_tables([table(["measure", "new", "shipped"], rows, title)])
 
 
-def _overrides(stack: str | None) -> Overrides:
-    from sift.manage.stack import store_settings
-    from sift.wiring import build_overrides
-
-    return Overrides(build_overrides(store_settings(stack)).read().entries)
-
-
 def _corrections(examples: list[Example]) -> int:
     return sum(example.is_correction for example in examples)
 
@@ -175,7 +167,7 @@ def _read(
 ) -> list[Example]:
     if pages and not pages.is_dir():
         raise InputError(f"--pages must name a folder: {pages}")
-    overrides = functools.cache(lambda: _overrides(stack))
+    overrides = functools.cache(lambda: Overrides(open_stores(stack).overrides.read().entries))
     examples, skipped = read_examples(files, deciders, pages, overrides)
     if pages and not any(example.is_page for example in examples):
         raise InputError("--pages was given, but no line has an id to name its page.")
@@ -184,13 +176,6 @@ def _read(
     if count := _corrections(examples):
         say(f"Labels from your corrections: {count:,} of {len(examples):,}.", stderr=True)
     return examples
-
-
-@contextlib.contextmanager
-def _progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    screen = console(stderr=True)
-    with Progress(console=screen, transient=True, disable=not screen.is_terminal) as progress:
-        yield functools.partial(progress.advance, progress.add_task(label, total=total))
 
 
 def _print_tables(tables: list[Any]) -> None:

@@ -5,6 +5,7 @@ import inspect
 import threading
 import time
 from collections.abc import Callable, Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from sift.client import functions
@@ -13,8 +14,6 @@ from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from sift.client.local import Local
     from sift.client.remote import Remote
 
@@ -27,7 +26,12 @@ _THREADS = 64
 
 class _Base:
     def __init__(
-        self, url: str | None, api_key: str | None, timeout: float | None, settings: dict[str, Any]
+        self,
+        url: str | None = None,
+        api_key: str | None = None,
+        *,
+        timeout: float | None = None,
+        **settings: Any,
     ) -> None:
         if url is not None and settings:
             raise ConfigError(f"{min(settings)} is the server's to set. Leave it out, or the url.")
@@ -38,6 +42,15 @@ class _Base:
         self._timeout = timeout or (3600 if url is None else _DEFAULT_TIMEOUT)
         self._backend = PerProcess(lambda: _connect(url, api_key, settings))
         self._closed = False
+        # A loop's own few threads also look up its names, so slow searches must not fill them.
+        self._threads = PerProcess(lambda: ThreadPoolExecutor(_THREADS, "sift"))
+        if isinstance(self, Client):
+            self._backend.get()  # a bad setting is refused now
+
+    def _close(self) -> None:
+        self._closed = True
+        if backend := self._backend.take():
+            backend.close()
 
     def _deadline(self) -> Deadline:
         if self._closed:
@@ -46,11 +59,6 @@ class _Base:
 
     def _call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> Any:
         return self._backend.get().call(operation, fields, deadline)
-
-    def _close(self) -> None:
-        self._closed = True
-        if backend := self._backend.take():
-            backend.close()
 
 
 def _connect(url: str | None, api_key: str | None, settings: dict[str, Any]) -> "Local | Remote":
@@ -108,23 +116,11 @@ class Client(_Base):
     seconds that a call may take. Every failure is a `SiftError`.
     """
 
-    def __init__(
-        self,
-        url: str | None = None,
-        api_key: str | None = None,
-        *,
-        timeout: float | None = None,
-        **settings: Any,
-    ) -> None:
-        super().__init__(url, api_key, timeout, settings)
-        self._backend.get()  # a bad setting is refused now
-
     search = _blocking(functions.search)
     classify = _blocking(functions.classify)
     read = _blocking(functions.read)
 
-    def close(self) -> None:
-        self._close()
+    close = _Base._close
 
     def __enter__(self) -> Self:
         return self
@@ -135,17 +131,6 @@ class Client(_Base):
 
 class AsyncClient(_Base):
     """`Client` for asyncio. All of its work is done on threads, even loading the settings."""
-
-    def __init__(
-        self,
-        url: str | None = None,
-        api_key: str | None = None,
-        *,
-        timeout: float | None = None,
-        **settings: Any,
-    ) -> None:
-        super().__init__(url, api_key, timeout, settings)
-        self._threads = PerProcess(_threads)
 
     search = _awaitable(functions.search)
     classify = _awaitable(functions.classify)
@@ -167,10 +152,3 @@ class AsyncClient(_Base):
         import asyncio  # slow to import, and already there for whoever awaits this
 
         return await asyncio.wrap_future(self._threads.get().submit(work))
-
-
-def _threads() -> "Executor":
-    """The loop's own few threads also look up its names, so slow searches must not fill them."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(_THREADS, "sift")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from sift.engines.provider_engine import ProviderEngine
 from sift.errors import Fault, SiftError
-from sift.judges.llm.prompt import CutOff
+from sift.judges.llm.backend import CutOff
 from sift.judges.presets.index import Presets
 from sift.manage.stack import operator_client
 from sift.models.keys import LLM_KEY, SAFETY_KEY, Keys

@@ -30,8 +30,7 @@ def check_endpoint(
         target = f"{url.rstrip('/')}/{route}"
         return http.fetch(method, target, Deadline.after(CHECK_SECONDS), **request)
 
-    if (health := ask("GET", "health")).status != 200:
-        raise health.fault("from /health")
+    ask("GET", "health").checked("from /health")
     if protected:
         refusal = ask("POST", "classify", json={"results": []})
         if refusal.status != 401 or "www-authenticate" not in refusal.headers:

@@ -16,7 +16,7 @@ from sift.engines.catalog import base_url, build_engines
 from sift.errors import ConfigError
 from sift.manage.reports.athena import ask_athena
 from sift.manage.reports.catalog import first_day, saved_queries
-from sift.manage.stack import Outputs, find_stack, function_variables
+from sift.manage.stack import Outputs, deployed_variables, find_stack
 from sift.settings import environment, load_settings
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http
@@ -34,7 +34,7 @@ def examine(
 ) -> Iterator[tuple[str, Diagnosis]]:
     """Each part's diagnosis. A stack's are tried from this machine, then through its endpoint."""
     stack = find_stack(stack_name) if stack_name else None
-    variables = deployed_variables(stack) if stack else environment()
+    variables = deployed_variables(stack)[0] if stack else environment()
     for misspelt in check_variables(variables if stack else os.environ):
         yield "variables", misspelt
     try:
@@ -74,12 +74,6 @@ def examine(
     if stack and settings.observations != "off":
         mend = "You need Athena, Glue and S3 read permissions on the stack's resources."
         yield "athena", attempt(partial(_check_athena, stack), mend)
-
-
-def deployed_variables(stack: Outputs) -> dict[str, str]:
-    # These two name files inside the asset. The endpoint check is what exercises them.
-    in_asset = ("SIFT_EMBEDDED_MODEL", "SIFT_LLM_PROMPT")
-    return {k: v for k, v in function_variables(stack).items() if k not in in_asset}
 
 
 def _check_athena(stack: Outputs) -> Diagnosis:

@@ -68,9 +68,8 @@ def _check_metadata(resource: Resource, url: str | None) -> Diagnosis:
         detail = f"A call with no token got HTTP {refusal.status}, and no challenge to sign in."
         return Diagnosis("fail", detail, _HOST_MEND)
     reply = http.fetch("GET", base + resource.metadata_url.removeprefix(public), deadline)
-    if reply.status != 200:
-        raise reply.fault("from the metadata that the challenge names")
-    served, expected = reply.json(), resource.metadata()
+    served = reply.checked("from the metadata that the challenge names").json()
+    expected = resource.metadata()
     needed = ("resource", "authorization_servers", "scopes_supported")
     if wrong := [field for field in needed if served.get(field) != expected[field]]:
         return Diagnosis("fail", f"The metadata is wrong in {', '.join(wrong)}.", _HOST_MEND)

@@ -15,9 +15,7 @@ log = logging.getLogger(__name__)
 
 class Capped:
     def __init__(self, engine: Engine, cap: DailyCap) -> None:
-        self.name, self.title = engine.name, engine.title
-        self._engine = engine
-        self._cap = cap
+        self.title, self._engine, self._cap = engine.title, engine, cap
 
     def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
         try:

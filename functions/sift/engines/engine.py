@@ -14,11 +14,7 @@ _MOST_READ = 100
 
 
 class Engine(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def title(self) -> str: ...
+    title: str
 
     def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
         """Ends by the deadline. Raises `SiftError`."""

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
-from sift.engines.engine import Engine, too_slow
+from sift.engines.engine import too_slow
+from sift.engines.provider_engine import ProviderEngine
 from sift.errors import InputError, SiftError, Timeout
 from sift.models.keys import Keys
 from sift.models.requests import SearchRequest
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _Member:
-    engine: Engine
+    engine: ProviderEngine
     failures: int = 0  # in a row
     last_failure: float = 0
 
@@ -39,8 +40,7 @@ class _Member:
 
 
 class Failover:
-    def __init__(self, engines: Sequence[Engine]) -> None:
-        self.name = ",".join(engine.name for engine in engines)
+    def __init__(self, engines: Sequence[ProviderEngine]) -> None:
         self.title = ", then ".join(engine.title for engine in engines)
         self._members = [_Member(engine) for engine in engines]
         self._workers = Workers(256)

@@ -13,6 +13,7 @@ from sift.models.keys import Keys
 from sift.models.requests import SearchRequest
 from sift.models.results import Listing
 from sift.transport.deadline import Deadline
+from sift.transport.expiring import Expiring
 
 MOST_KEPT = 256
 _NOTICE_CANCELLING_SECONDS = 0.05
@@ -25,20 +26,19 @@ _Flight = Future[Listing | SiftError | None]
 
 class Shared:
     def __init__(self, engine: Engine, keep_seconds: float) -> None:
-        self.name, self.title = engine.name, engine.title
+        self.title = engine.title
         self._engine = engine
         self._keep_seconds = keep_seconds
         self._lock = threading.Lock()
         self._flights: dict[Hashable, _Flight] = {}
-        self._kept: dict[Hashable, tuple[float, Listing]] = {}  # the oldest first
+        self._kept = Expiring[Hashable, Listing](MOST_KEPT)
 
     def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
         question, own = _question(request), _Flight()
         while True:
             with self._lock:
-                self._drop_stale()
-                if question in self._kept:
-                    return _reused(self._kept[question][1])
+                if listing := self._kept.get(question):
+                    return _reused(listing)
                 flight = self._flights.setdefault(question, own)
             if flight is own:
                 return self._lead(question, request, keys, deadline)
@@ -58,7 +58,7 @@ class Shared:
         finally:
             with self._lock:
                 if self._keep_seconds and isinstance(answer, Listing):
-                    self._kept[question] = (time.time() + self._keep_seconds, answer)
+                    self._kept.keep(question, answer, time.time() + self._keep_seconds)
                 self._flights.pop(question).set_result(answer)
         return answer
 
@@ -69,11 +69,6 @@ class Shared:
                     raise copy.copy(answer)  # each thread needs a traceback of its own
                 return answer
         raise too_slow(self.title)
-
-    def _drop_stale(self) -> None:
-        for question, (expires, _) in list(self._kept.items()):
-            if expires <= time.time() or len(self._kept) > MOST_KEPT:
-                del self._kept[question]
 
 
 def _question(request: SearchRequest) -> Hashable:

@@ -9,7 +9,6 @@ from sift.judges.embedded.model import LEARNED_TIERS, LinearModel
 from sift.judges.presets.buckets import BUCKETS
 from sift.judges.presets.index import Presets
 from sift.models.items import Item
-from sift.models.outcome import Outcome
 from sift.observations.observer import Observer
 from sift.operations.classify import ClassifyRequest
 from sift.pipeline.pipeline import Pipeline
@@ -49,7 +48,7 @@ def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterat
     if item.page:
         seen = [signal["match"] for signal in item.signals if signal["origin"] == "page"]
         yield "page", ". ".join([f"Its status is {item.page.status}", *seen]) + "."
-    yield "override", _override(item, outcome)
+    yield "override", _override(item)
     yield "preset", _preset(item, pipeline.presets.start(Deadline.after(10))())
     yield "publisher", _publisher(item)
     yield "top tiers", _top_tiers(item, pipeline.judges.embedded)
@@ -71,11 +70,10 @@ def _address(item: Item) -> str:
     return f"It leads to {item.subject.url}, and is judged as that."
 
 
-def _override(item: Item, outcome: Outcome) -> str:
+def _override(item: Item) -> str:
     subjects = [signal["match"] for signal in item.signals if signal["origin"] == "operator"]
     if not (override := item.override):
-        unread = [hint for hint in outcome.hints if "overrides could not be read" in hint]
-        return unread[0] if unread else "None applies."
+        return "None applies."
     who = override.caller or "everyone"
     others = [f" The one on {s} sets the tier." for s in subjects if s != override.subject]
     return f"{override.subject} is {override.effect}, for {who}.{''.join(others)}"

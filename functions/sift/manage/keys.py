@@ -4,7 +4,6 @@ Only a key's SHA-256 is stored, in the keys table and as the gateway's key.
 """
 
 import logging
-import re
 import secrets
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from sift.api.authorizer import TOKEN_PREFIX, token_hash
 from sift.api.oauth.people import person_hash
 from sift.errors import Fault, InputError
+from sift.manage.overrides.entries import check_caller
 from sift.manage.stack import Outputs, operator_client
 from sift.stores.paging import all_items
 from sift.text.plain import one_line
@@ -57,8 +57,7 @@ class Keyring:
         self._add(caller, digest, gateway_value=value, issuer=issuer, subject=subject)
 
     def check_name(self, caller: str) -> None:
-        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}", caller):
-            raise InputError("A caller's name is 1-64 letters, digits and . _ @ - characters.")
+        check_caller(caller)
         if taken := next((key for key in self.entries() if key.caller == caller), None):
             state = "is already enrolled" if taken.subject else "already has a key"
             raise InputError(f"{caller} {state}. Revoke it, or choose another name.")

@@ -12,6 +12,7 @@ from sift.api.oauth.people import NOT_ENROLLED
 from sift.errors import ConfigError, Fault, InputError
 from sift.manage.keys import Keyring
 from sift.manage.stack import Outputs, operator_client, read_outputs
+from sift.stores.paging import pages
 
 WAITING_DAYS = 7
 
@@ -136,12 +137,8 @@ def _refusals(log_group: str) -> Iterator[dict[str, Any]]:
         "filterPattern": f'"{NOT_ENROLLED}"',
         "startTime": int(time.time() - WAITING_DAYS * 86400) * 1000,
     }
-    while True:
-        page = logs.call("filter_log_events", **search)
+    for page in pages(logs.call, "filter_log_events", "nextToken", "nextToken", **search):
         yield from page["events"]
-        if not page.get("nextToken"):
-            return
-        search["nextToken"] = page["nextToken"]
 
 
 def _subject(attributes: list[dict[str, str]]) -> str:

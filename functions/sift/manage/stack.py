@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from sift.errors import ConfigError, Fault
-from sift.settings import Settings, environment, load_settings
+from sift.settings import environment, load_settings
+from sift.stores.overrides import OverrideStore
+from sift.stores.store import Store
 
 if TYPE_CHECKING:
     from sift.transport.aws import AwsService
@@ -38,26 +40,36 @@ def find_stack(name: str) -> Outputs:
         raise ConfigError(f"{name} is not a finished sift stack: no output {error}.") from error
 
 
-def store_settings(stack: str | None) -> Settings:
-    """What `--stack` selects: that stack's table or, without it, this machine's stores."""
-    return load_settings({"SIFT_TABLE": find_stack(stack).table} if stack else environment())
+class Stores(NamedTuple):
+    general: Store
+    overrides: OverrideStore
+
+
+def open_stores(stack: str | None) -> Stores:
+    """What `--stack` selects: that stack's table or, without it, this machine's files."""
+    from sift.wiring import build_overrides, build_store
+
+    settings = load_settings({"SIFT_TABLE": find_stack(stack).table} if stack else environment())
+    return Stores(build_store(settings), build_overrides(settings))
 
 
 def read_outputs(name: str) -> dict[str, str]:
     try:
-        (stack,) = operator_client("cloudformation").call("describe_stacks", StackName=name)[
-            "Stacks"
-        ]
+        found = operator_client("cloudformation").call("describe_stacks", StackName=name)
     except Fault as fault:
         raise ConfigError(
             f"The stack {name} cannot be read: {fault.explain()}. Run `cdk deploy`, or check"
             " --stack, AWS_PROFILE and AWS_REGION."
         ) from fault
-    return {output["OutputKey"]: output["OutputValue"] for output in stack.get("Outputs", [])}
+    return {out["OutputKey"]: out["OutputValue"] for out in found["Stacks"][0].get("Outputs", [])}
 
 
-def function_variables(stack: Outputs) -> dict[str, str]:
-    function = operator_client("lambda").call(
+def deployed_variables(stack: Outputs) -> tuple[dict[str, str], list[str]]:
+    """The function's settings, and apart from them those that name a file inside its asset."""
+    found = operator_client("lambda").call(
         "get_function_configuration", FunctionName=stack.function
     )
-    return {name: value for name, value in function["Environment"]["Variables"].items() if value}
+    variables = {name: value for name, value in found["Environment"]["Variables"].items() if value}
+    return variables, [
+        n for n in ("SIFT_EMBEDDED_MODEL", "SIFT_LLM_PROMPT") if variables.pop(n, "")
+    ]

@@ -10,6 +10,7 @@ from sift.errors import InputError
 from sift.inputs.documents import load_json
 from sift.mcp import tools
 from sift.mcp.arguments import decoded
+from sift.settings import origin_is_allowed
 from sift.version import VERSION
 
 MODERN_VERSION = "2026-07-28"
@@ -45,6 +46,8 @@ class RpcError(Exception):
 
 def dispatch(data: bytes, headers: Headers, run: tools.Run) -> tuple[int, Message | None]:
     """The HTTP status, and the reply if the message calls for one."""
+    if headers and not origin_is_allowed(headers.get("origin")):
+        return 403, RpcError(INVALID_REQUEST, "This Origin is not in SIFT_ALLOWED_ORIGINS.").reply()
     try:
         message = load_json(data, "The message")
     except InputError as error:

@@ -3,10 +3,11 @@
 import contextlib
 import re
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
+from sift.errors import InputError
 from sift.text.plain import one_line
 from sift.urls.address import parse_url
 
@@ -14,6 +15,7 @@ MAX_QUERY_CHARACTERS = 400
 MAX_QUERY_WORDS = 50
 MAX_TEXT_CHARACTERS = 50_000
 MAX_PAGES = 10
+T = TypeVar("T", bound=str)
 
 
 def fits_a_query(text: str) -> bool:
@@ -79,3 +81,29 @@ Urls = Annotated[list[str], Field(min_length=1, max_length=MAX_PAGES), BeforeVal
 Characters = Annotated[
     int, Field(ge=0, le=MAX_TEXT_CHARACTERS), _whole_number(0, MAX_TEXT_CHARACTERS)
 ]
+
+
+def one_of(choices: tuple[T, ...], value: object, what: str) -> T:
+    """The choice that a person typed, in any case."""
+    for choice in choices:
+        if str(value).strip().lower() == choice:
+            return choice
+    found = "missing" if value is None else f"'{one_line(str(value), 40)}'"
+    raise InputError(f"{what} is {found}; it must be one of {', '.join(choices)}.")
+
+
+def _country(value: Any) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"[A-Za-z]{2}|(?i:all)", value.strip()):
+        raise ValueError("must be a two-letter ISO code such as US or DE, or ALL")
+    return value.strip().upper()
+
+
+def _language(value: Any) -> str:
+    code = value.strip().lower().replace("_", "-") if isinstance(value, str) else ""
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,4}){0,2}", code):
+        raise ValueError("must be an ISO language code such as en, ja or pt-BR")
+    return code
+
+
+Country = Annotated[str, BeforeValidator(_country)]
+Language = Annotated[str, BeforeValidator(_language)]

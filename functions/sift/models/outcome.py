@@ -1,6 +1,6 @@
-"""Everything that a request concluded. The reply and the observations are both views of it."""
+"""Everything that a request finds. The reply and the observations are both views of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from sift.models.items import Item
@@ -8,23 +8,37 @@ from sift.models.requests import Request
 from sift.models.results import Listing
 from sift.types import Aggregate, CheckStatus, Stats
 
-HintTopic = Literal["safety", "cautions", "sources", "pages", "judges", "overrides", "search"]
+HintTopic = Literal["safety", "cautions", "sources", "pages", "judges", "search"]
 
 
 @dataclass
 class Outcome:
+    """The last four fields are set when the request is concluded."""
+
     request: Request
     listing: Listing
     fetched: list[Item]
-    returned: list[Item]
-    aggregate: Aggregate
-    hints_by_topic: dict[HintTopic, list[str]]
-    safety_check: CheckStatus
-    retraction_check: CheckStatus | None
-    overrides_applied: bool
-    stats: Stats
+    hidden: int = 0
+    safety_check: CheckStatus = "disabled"
+    retraction_check: CheckStatus | None = None
     lost_observations: int = 0
+    returned: list[Item] = field(init=False)
+    aggregate: Aggregate = field(init=False)
+    hints_by_topic: dict[HintTopic, list[str]] = field(init=False)
+    stats: Stats = field(init=False)
 
     @property
     def hints(self) -> list[str]:
         return [hint for hints in self.hints_by_topic.values() for hint in hints]
+
+    @property
+    def of_all(self) -> str:
+        """How a hint ends a count, as in "3 of 10 fetched results"."""
+        return f"of {len(self.fetched)} {self.request.noun}"
+
+    def drop_hidden(self) -> None:
+        """Only a search loses results. The caller's own all come back, the hidden ones blocked."""
+        if self.request.selection.may_hide:
+            shown = [item for item in self.fetched if not item.is_hidden]
+            self.hidden += len(self.fetched) - len(shown)
+            self.fetched = shown

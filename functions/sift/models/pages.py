@@ -1,6 +1,7 @@
 """A web page: what came of trying to read it, and what it holds."""
 
 from dataclasses import dataclass, field
+from typing import IO, NamedTuple
 
 from sift.models.evidence import Evidence
 from sift.types import PageStatus
@@ -29,3 +30,9 @@ class Content:
     published: str | None = None  # an ISO date
     evidence: Evidence = field(default_factory=Evidence)
     hides_instructions: bool = False  # text that a visitor does not see addresses an AI
+
+
+class Download(NamedTuple):
+    url: str  # after redirects
+    content_type: str
+    body: IO[bytes]  # a large one is not held in memory; whoever receives it closes it

@@ -7,23 +7,21 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import (
     ConfigDict,
     Field,
-    ValidationError,
     model_validator,
 )
 
-from sift.errors import InputError
 from sift.models.base import Model
 from sift.models.fields import (
     ANY_CASE,
     Characters,
+    Country,
     Day,
     Domains,
+    Language,
     PageCount,
     Query,
     ResultCount,
 )
-from sift.models.locales import Country, Language
-from sift.models.problems import describe
 from sift.models.results import Listing
 from sift.text.plain import one_line
 from sift.types import Freshness, PolicyName, Profile, Topic, Verbosity
@@ -89,13 +87,6 @@ class Request(Model):
             for name, value in fields.items()
             if cls.model_fields[name].is_required() or not _is_blank(value)
         }
-
-    @classmethod
-    def parse(cls, fields: Any) -> Self:
-        try:
-            return cls.model_validate(fields)
-        except ValidationError as error:
-            raise InputError(describe(error.errors())) from error
 
     def retrieve(self, search: Search) -> Listing:
         raise NotImplementedError

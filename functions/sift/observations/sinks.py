@@ -48,6 +48,4 @@ class HttpSink:
     def write(self, lines: list[bytes], deadline: Deadline) -> None:
         headers = {"Content-Type": "application/x-ndjson"}
         body = b"".join(lines)
-        reply = self._http.fetch("POST", self._url, deadline, headers=headers, content=body)
-        if not 200 <= reply.status < 300:
-            raise reply.fault()
+        self._http.fetch("POST", self._url, deadline, headers=headers, content=body).checked()

@@ -4,24 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from sift.models.batch import Batch
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.results import Listing
 from sift.operations.classify import MAX_CLASSIFIED, ClassifyRequest
+from sift.pipeline.conclude import sum_up
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.schedules import Start, Started, in_turn
 from sift.pipeline.timetable import Call, RollingTimetable
-from sift.rules.aggregate import aggregate
-from sift.rules.hints import hints_on
 from sift.transport.deadline import Deadline
 from sift.types import Stats
 
 
 def run_in_parts(
-    pipeline: Pipeline, request: ClassifyRequest, progress: Callable[[int], None]
+    pipeline: Pipeline, request: ClassifyRequest, advance: Callable[[int], None]
 ) -> Outcome:
-    """`progress` is told how many results are done."""
+    """`advance` is told how many more results are done."""
     # No more than the LLM is asked at once, so that none runs out of time in its queue.
     size = pipeline.judges.llm.concurrency if pipeline.judges.llm else MAX_CLASSIFIED
     parts: list[Outcome] = []
@@ -29,9 +27,9 @@ def run_in_parts(
     def schedule(
         items: Sequence[Item], start: Start, deadline: Callable[[], Deadline]
     ) -> Iterator[Started]:
-        for done, read in enumerate(in_turn(items, start, deadline), start=len(parts) * size + 1):
+        for read in in_turn(items, start, deadline):
             yield read
-            progress(done)
+            advance(1)
 
     for first in range(0, len(request.results) or 1, size):
         results = request.results[first : first + size]
@@ -41,7 +39,7 @@ def run_in_parts(
         for item in parts[-1].fetched:
             item.rank += first
             _forget_page(item)
-        progress(first + len(results))
+        advance(sum(not item.page for item in parts[-1].fetched))
     return _joined(request, parts)
 
 
@@ -55,16 +53,11 @@ def _forget_page(item: Item) -> None:
 
 def _joined(request: ClassifyRequest, parts: list[Outcome]) -> Outcome:
     """A check that failed for any part has failed for the whole."""
-    items = [item for part in parts for item in part.fetched]
-    applied = all(part.overrides_applied for part in parts)
-    listing = Listing(request.results)
-    safety = max((part.safety_check for part in parts), key=["ok", "disabled", "failed"].index)
-    retractions = max(
-        (part.retraction_check for part in parts), key=[None, "ok", "disabled", "failed"].index
-    )
-    whole = aggregate(items)
-    hints = hints_on(Batch(request, listing, items, applied, 0, safety, retractions), whole)
-    stats = cast(Stats, {n: sum(cast(Any, p.stats)[n] for p in parts) for n in parts[0].stats})
-    return Outcome(
-        request, listing, items, items, whole, hints, safety, retractions, applied, stats
-    )
+    whole = Outcome(request, Listing(request.results), [i for p in parts for i in p.fetched])
+    gravity = [None, "ok", "disabled", "failed"].index
+    whole.safety_check = max((part.safety_check for part in parts), key=gravity)
+    whole.retraction_check = max((part.retraction_check for part in parts), key=gravity)
+    stats: list[Any] = [part.stats for part in parts]
+    whole.stats = cast(Stats, {name: sum(each[name] for each in stats) for name in stats[0]})
+    sum_up(whole)
+    return whole

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from sift.judges.llm.judge import Answers
-from sift.models.batch import Batch
 from sift.models.items import Item, ReadAttempt
 from sift.models.outcome import Outcome
 from sift.models.requests import TextWanted
@@ -17,23 +16,24 @@ from sift.rules.weight import authoritative_weight
 from sift.types import Stats
 
 
-def conclude(batch: Batch, answers: Answers) -> Outcome:
-    request, listing, items = batch.request, batch.listing, batch.items
-    check, retractions = batch.safety_check, batch.retraction_check
-    for item in items:
+def conclude(outcome: Outcome, answers: Answers) -> None:
+    request = outcome.request
+    for item in outcome.fetched:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = ReadAttempt("unsafe", item.page.final_url)
         item.cautions = cautions(item)
         item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
-        item.action = recommend(request.safety, item, check)
-    returned, left_out = select(items, request.selection)
-    for item in returned:
+        item.action = recommend(request.safety, item, outcome.safety_check)
+    sum_up(outcome)
+    for item in outcome.returned:
         item.text = _text(item, request.text)
-    whole = aggregate(items)
-    hints = hints_on(batch, whole, left_out)
-    stats = _stats(items, len(returned), answers)
-    checks = check, retractions, batch.overrides_applied
-    return Outcome(request, listing, items, returned, whole, hints, *checks, stats)
+    outcome.stats = _stats(outcome.fetched, len(outcome.returned), answers)
+
+
+def sum_up(outcome: Outcome) -> None:
+    outcome.returned, left_out = select(outcome.fetched, outcome.request.selection)
+    outcome.aggregate = aggregate(outcome.fetched)
+    outcome.hints_by_topic = hints_on(outcome, left_out)
 
 
 def _text(item: Item, wanted: TextWanted) -> str:

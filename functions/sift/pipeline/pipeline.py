@@ -9,8 +9,7 @@ from sift.engines.engine import Engine
 from sift.errors import ConfigError, Fault
 from sift.judges.cascade import Cascade
 from sift.judges.llm.judge import Answers
-from sift.judges.presets.source import PresetSource
-from sift.models.batch import Batch
+from sift.judges.presets.index import Presets
 from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome
 from sift.models.requests import Request, SearchRequest
@@ -19,13 +18,14 @@ from sift.observations.observer import Observer
 from sift.pipeline.check import Check
 from sift.pipeline.conclude import conclude
 from sift.pipeline.identify import identify
-from sift.pipeline.override_source import OverrideSource
 from sift.pipeline.read import Reading
 from sift.pipeline.schedules import Schedule, all_at_once
 from sift.pipeline.timetable import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Call, Timetable
 from sift.retractions.checker import RetractionChecker
 from sift.rules.overrides import Overrides, decide_by_override
 from sift.safety.checker import SafetyChecker
+from sift.stores.overrides import StoredOverrides
+from sift.stores.refreshing import Refreshing
 from sift.stores.secrets import KeySource
 
 log = logging.getLogger(__name__)
@@ -38,8 +38,8 @@ class Pipeline:
     safety: SafetyChecker
     retractions: RetractionChecker
     reading: Reading
-    overrides: OverrideSource
-    presets: PresetSource
+    overrides: Refreshing[StoredOverrides]
+    presets: Refreshing[Presets]
     judges: Cascade
     observer: Observer
     deadline_seconds: float
@@ -57,32 +57,31 @@ class Pipeline:
         keys = self.keys.read(timetable.share(KEYS_SHARE))
 
         listing = request.retrieve(lambda search: self._search(search, keys, timetable))
-        stored = await_overrides()
-        overrides = stored or Overrides({})
-        batch = Batch(request, listing, identify(listing.results), stored is not None)
-        overrides.apply_to_addresses(batch.items, call.caller)
-        batch.drop_hidden()
+        overrides = Overrides(await_overrides().entries)
+        outcome = Outcome(request, listing, identify(listing.results))
+        overrides.apply_to_addresses(outcome.fetched, call.caller)
+        outcome.drop_hidden()
 
-        check = Check(self.safety, batch.items, keys, timetable)
+        check = Check(self.safety, outcome.fetched, keys, timetable)
         reading_ends = functools.partial(timetable.reading, llm_follows=bool(self.judges.llm))
-        self.reading.read(batch.items, request, check.is_unsafe, reading_ends, schedule)
-        moved = [item for item in batch.items if item.page and item.page.final_url]
+        self.reading.read(outcome.fetched, request, check.is_unsafe, reading_ends, schedule)
+        moved = [item for item in outcome.fetched if item.page and item.page.final_url]
         overrides.apply_to_addresses(moved, call.caller)
 
         answers = self.judges.judge(
-            decide_by_override(batch.items),
+            decide_by_override(outcome.fetched),
             await_presets(),
             keys[LLM_KEY],
             timetable.work,
             callers_text=request.callers_text,
         )
-        overrides.apply_to_tiers(batch.items, call.caller)
-        batch.drop_hidden()
+        overrides.apply_to_tiers(outcome.fetched, call.caller)
+        outcome.drop_hidden()
         # After the judges, because only a scholarly result is worth loading the index for.
-        batch.retraction_check = self.retractions.check(batch.items, timetable.writes())
-        batch.safety_check = check.finish()
+        outcome.retraction_check = self.retractions.check(outcome.fetched, timetable.writes())
+        outcome.safety_check = check.finish()
 
-        outcome = conclude(batch, answers)
+        conclude(outcome, answers)
         self._record(outcome, answers, call.caller, timetable)
         return outcome
 

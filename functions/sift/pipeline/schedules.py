@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
 
 from sift.models.items import Item, ReadAttempt
 from sift.models.results import SearchResult
-from sift.transport.deadline import Deadline, Task
+from sift.transport.deadline import Deadline, Task, first_to_end
 
 PAGES_AT_ONCE = 16
 PAGES_PER_SITE = 2
@@ -32,23 +31,14 @@ def in_turn(
     items: Sequence[Item], start: Start, deadline: Callable[[], Deadline]
 ) -> Iterator[Started]:
     """Gives each read once it has ended. Waiting for a turn costs a page none of its time."""
-    waiting = {n: _site(item) for n, item in enumerate(items)}
-    running: dict[int, tuple[str | None, Task[ReadAttempt]]] = {}
+    sites = [address.site if (address := to_fetch(item).address) else None for item in items]
+    waiting = dict.fromkeys(range(len(items)))
+    running: dict[int, Task[ReadAttempt]] = {}
     while waiting or running:
-        busy = Counter(site for site, _ in running.values())
-        for n, site in list(waiting.items()):
-            if len(running) < PAGES_AT_ONCE and busy[site] < PAGES_PER_SITE:
-                running[n] = waiting.pop(n), start(items[n], deadline())
-                busy[site] += 1
-        tasks = [task for _, task in running.values()]
-        seconds_left = min(task.deadline.remaining for task in tasks)
-        wait([task.future for task in tasks], seconds_left, FIRST_COMPLETED)
-        for n, (_, task) in list(running.items()):
-            if task.future.done() or not task.deadline.remaining:
-                del running[n]
-                yield items[n], task
-
-
-def _site(item: Item) -> str | None:
-    address = to_fetch(item).address
-    return address.site if address else None
+        busy = Counter(sites[n] for n in running)
+        for n in list(waiting):
+            if len(running) < PAGES_AT_ONCE and busy[sites[n]] < PAGES_PER_SITE:
+                running[n] = start(items[n], deadline())
+                busy[sites[n]] += 1
+                del waiting[n]
+        yield from ((items[n], running.pop(n)) for n in first_to_end(running))

@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Container
 from pathlib import Path
-from typing import TypedDict
 
 from sift.errors import Fault, InputError, SiftError
 from sift.retractions import downloads
@@ -21,11 +20,7 @@ _UNCHANGED = "The index is unchanged."
 log = logging.getLogger(__name__)
 
 
-class Summary(TypedDict):
-    index: str
-    retracted: int
-    concern: int
-    pmcids: int
+Summary = dict[str, str | int]
 
 
 def update_from_file(blob: Blob, path: Path, force: bool = False) -> Summary:
@@ -81,12 +76,8 @@ def _update(blob: Blob, data: bytes, europe_pmc_url: str | None, force: bool) ->
     )
     blob.write(index.pack())
     counts = Counter(paper.notice for paper in papers)
-    return Summary(
-        index=str(blob),
-        retracted=counts["retracted"],
-        concern=counts["concern"],
-        pmcids=len(pmcids),
-    )
+    found = {"retracted": counts["retracted"], "concern": counts["concern"], "pmcids": len(pmcids)}
+    return {"index": str(blob), **found}
 
 
 def _papers(data: bytes) -> list[Paper]:

@@ -18,17 +18,7 @@ TYPICAL_AXES: dict[Tier, tuple[Standards, Intent, bool, bool]] = {
 
 
 def typical_verdict(tier: Tier, confidence: float, reason: str, **overrides: object) -> Verdict:
-    standards, intent, self_promoting, third_party = TYPICAL_AXES[tier]
-    return Verdict.model_validate(
-        {
-            "tier": tier,
-            "editorial_standards": standards,
-            "commercial_intent": intent,
-            "self_promoting": self_promoting,
-            "third_party": third_party,
-            "domain_content_mismatch": False,
-            "confidence": confidence,
-            "reason": reason,
-            **overrides,
-        }
-    )
+    names = ("editorial_standards", "commercial_intent", "self_promoting", "third_party")
+    axes = dict(zip(names, TYPICAL_AXES[tier], strict=True), domain_content_mismatch=False)
+    given = {"tier": tier, "confidence": confidence, "reason": reason}
+    return Verdict.model_validate(axes | given | overrides)

@@ -3,36 +3,36 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sift.models.batch import Batch
 from sift.models.items import Item
+from sift.models.outcome import Outcome
 from sift.models.verdicts import TRUSTED_TIERS, Verdict
 from sift.publishers import wording
-from sift.types import Aggregate, Tier
+from sift.types import Tier
 
 LOW_WEIGHT = 0.4
 _PROMOTIONAL: tuple[Tier, ...] = ("vendor_content_marketing", "affiliate", "content_farm")
 
 
-def source_hints(batch: Batch, whole: Aggregate) -> Iterator[str]:
-    total, unknown = len(batch.items), whole["tier_distribution"]["unknown"]
+def source_hints(outcome: Outcome) -> Iterator[str]:
+    total, unknown = len(outcome.fetched), outcome.aggregate["tier_distribution"]["unknown"]
     if not total:
         yield "No results. Try fewer or different words, or fewer filters."
         return
     if too_many_unknown := 3 * unknown > total:
         yield (
-            f"{unknown} {batch.of_all} could not be classified, too many to judge them"
+            f"{unknown} {outcome.of_all} could not be classified, too many to judge them"
             " as a whole. Check those sources yourself."
         )
     elif unknown:
-        yield f"{unknown} {batch.of_all} could not be classified."
-    yield from _what_is_there(batch, whole)
+        yield f"{unknown} {outcome.of_all} could not be classified."
+    yield from _what_is_there(outcome)
     if not too_many_unknown:
-        yield from _what_is_lacking(batch, whole)
+        yield from _what_is_lacking(outcome)
 
 
-def _what_is_there(batch: Batch, whole: Aggregate) -> Iterator[str]:
-    items, of_all = batch.items, batch.of_all
-    total, counts = len(items), whole["tier_distribution"]
+def _what_is_there(outcome: Outcome) -> Iterator[str]:
+    items, of_all = outcome.fetched, outcome.of_all
+    total, counts = len(items), outcome.aggregate["tier_distribution"]
     vendors = counts["vendor_primary"] + counts["vendor_content_marketing"]
     if 2 * (sellers := vendors - sum(_is_documentation(i.verdict) for i in items)) >= total:
         yield (
@@ -59,10 +59,10 @@ def _what_is_there(batch: Batch, whole: Aggregate) -> Iterator[str]:
         )
 
 
-def _what_is_lacking(batch: Batch, whole: Aggregate) -> Iterator[str]:
-    items, query = batch.items, batch.request.query or ""
-    total, counts = len(items), whole["tier_distribution"]
-    weight, sound = whole["mean_authoritative_weight"], _sound_tiers(items)
+def _what_is_lacking(outcome: Outcome) -> Iterator[str]:
+    items, query = outcome.fetched, outcome.request.query or ""
+    total, counts = len(items), outcome.aggregate["tier_distribution"]
+    weight, sound = outcome.aggregate["mean_authoritative_weight"], _sound_tiers(items)
     has_a_source = any(sound[tier] for tier in TRUSTED_TIERS)
     # Whoever looks for a shop, a tool or a manual wants the makers' own pages, and lacks nothing.
     documentation = sum(_is_documentation(item.verdict) for item in items)
@@ -70,12 +70,12 @@ def _what_is_lacking(batch: Batch, whole: Aggregate) -> Iterator[str]:
         if not has_a_source:
             yield (
                 "No regulated, peer-reviewed or independent editorial source that sift can vouch"
-                f" for is among the {total} {batch.request.noun}."
+                f" for is among the {total} {outcome.request.noun}."
             )
         nearly_all_trusted = 5 * sum(counts[tier] for tier in TRUSTED_TIERS) >= 4 * total
-        if whole["diversity_entropy"] < 1 and not nearly_all_trusted:
+        if outcome.aggregate["diversity_entropy"] < 1 and not nearly_all_trusted:
             most = max(counts.values())
-            yield f"Low diversity: {most} {batch.of_all} share one tier."
+            yield f"Low diversity: {most} {outcome.of_all} share one tier."
     promotional = sum(counts[tier] for tier in _PROMOTIONAL)
     if weight < LOW_WEIGHT and 2 * promotional >= total:
         yield f"Authority is low (mean weight {weight:.2f}). {_advice(query, has_a_source)}"

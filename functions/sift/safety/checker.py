@@ -2,7 +2,6 @@
 
 import functools
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from sift.models.keys import SAFETY_KEY, Keys
 from sift.safety.expressions import lookup_urls
 from sift.safety.provider import Lookup, SafetyProvider, flag
 from sift.transport.deadline import Deadline, Task, Workers, retry_once
+from sift.transport.expiring import Expiring
 from sift.types import CheckStatus, SafetyFlag, Threat
 from sift.urls.address import parse_url
 
@@ -33,8 +33,7 @@ class SafetyChecker:
     def __init__(self, provider: SafetyProvider) -> None:
         self._provider = provider
         self._workers = Workers(256)
-        self._lock = threading.Lock()
-        self._remembered: dict[str, tuple[Threat | None, float]] = {}
+        self._remembered = Expiring[str, Lookup](MAX_REMEMBERED)
 
     def start(
         self, given: Iterable[str], keys: Keys, deadline: Deadline
@@ -46,7 +45,7 @@ class SafetyChecker:
         urls = {url: lookup_urls(url) for url in given if parse_url(url)}
         asked_at = time.time()
         wanted = dict.fromkeys(url for spellings in urls.values() for url in spellings)
-        known = self._recall(wanted, asked_at)
+        known = {url: kept.threat for url in wanted if (kept := self._remembered.get(url))}
         unknown = [url for url in wanted if url not in known]
         tasks = []
         for batch in self._provider.batches(unknown):
@@ -70,8 +69,10 @@ class SafetyChecker:
             except Fault as fault:
                 problem = fault.explain()
                 continue
-            self._remember(answers, asked_at)
-            threats |= {url: answer.threat for url, answer in answers.items()}
+            for url, answer in answers.items():
+                longest = MAX_HIT_SECONDS if answer.threat else MAX_CLEAN_SECONDS
+                self._remembered.keep(url, answer, asked_at + min(answer.valid_seconds, longest))
+                threats[url] = answer.threat
         source = self._provider.source
         flags = {
             given: flag(threat, source)
@@ -83,20 +84,3 @@ class SafetyChecker:
             return SafetyReport(flags, "ok")
         log.warning("The safety check failed: %s", problem)
         return SafetyReport(flags, "failed", problem)
-
-    def _recall(self, urls: Iterable[str], now: float) -> dict[str, Threat | None]:
-        known: dict[str, Threat | None] = {}
-        for url in urls:
-            threat, expires = self._remembered.get(url, (None, 0))
-            if expires > now:
-                known[url] = threat
-        return known
-
-    def _remember(self, answers: dict[str, Lookup], asked_at: float) -> None:
-        with self._lock:
-            for url, (threat, seconds) in answers.items():
-                longest = MAX_HIT_SECONDS if threat else MAX_CLEAN_SECONDS
-                self._remembered.pop(url, None)
-                self._remembered[url] = (threat, asked_at + min(seconds, longest))
-            while len(self._remembered) > MAX_REMEMBERED:
-                del self._remembered[next(iter(self._remembered))]

@@ -58,7 +58,7 @@ CACHE: Sequence[Migration] = (create_cache_tables,)
 def version(database: sqlite3.Connection, migrations: Sequence[Migration]) -> int:
     found: int = database.execute("PRAGMA user_version").fetchone()[0]
     if found > len(migrations):
-        raise sqlite3.DatabaseError("written by a newer release of sift")
+        raise sqlite3.DatabaseError("written by a newer release. Upgrade sift")
     return found
 
 

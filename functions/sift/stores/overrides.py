@@ -1,10 +1,12 @@
 """Where overrides are kept. They are read whole, and changed all at once or not at all."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
-from sift.errors import InputError
+from sift.errors import InputError, SiftError
+from sift.stores.refreshing import Refreshing
 
+CACHE_SECONDS = 30
 MAX_OVERRIDES = 200_000  # every process holds them all, and reads them within its first request
 
 
@@ -29,3 +31,13 @@ def refuse_too_many(before: int, after: int) -> None:
             f"That would make {after:,} overrides, and the limit is {MAX_OVERRIDES:,}."
             " Nothing was changed."
         )
+
+
+def override_source(store: OverrideStore, wait_seconds: float) -> Refreshing[StoredOverrides]:
+    """The last copy serves while the store is down. With none, a blocked site could be kept."""
+
+    def refuse() -> NoReturn:
+        message = "The operator's overrides cannot be read, so nothing was judged. See sift's log."
+        raise SiftError(message, "overrides_unavailable", 503)
+
+    return Refreshing("The overrides", store.read, CACHE_SECONDS, refuse, wait_seconds)

@@ -1,4 +1,4 @@
-"""DynamoDB's queries and scans, which come a page at a time."""
+"""AWS's answers that come a page at a time."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -6,13 +6,21 @@ from typing import Any
 Call = Callable[..., dict[str, Any]]
 
 
-def all_items(call: Call, operation: str, table: str, **request: Any) -> Iterator[dict[str, Any]]:
+def pages(
+    call: Call, operation: str, given: str, sent: str, **request: Any
+) -> Iterator[dict[str, Any]]:
+    """Each page's field `given` marks the next, and goes back in the request as `sent`."""
     while True:
-        page = call(operation, TableName=table, ConsistentRead=True, **request)
-        yield from page["Items"]
-        if page.get("LastEvaluatedKey") in (None, request.get("ExclusiveStartKey")):
+        yield (page := call(operation, **request))
+        if page.get(given) in (None, "", request.get(sent)):
             return
-        request["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+        request[sent] = page[given]
+
+
+def all_items(call: Call, operation: str, table: str, **request: Any) -> Iterator[dict[str, Any]]:
+    request |= {"TableName": table, "ConsistentRead": True}
+    for page in pages(call, operation, "LastEvaluatedKey", "ExclusiveStartKey", **request):
+        yield from page["Items"]
 
 
 def partition_items(call: Call, table: str, partition: str) -> list[dict[str, Any]]:

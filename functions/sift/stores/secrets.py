@@ -5,7 +5,7 @@ import logging
 import re
 import time
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from sift.errors import ConfigError, Fault, InvalidReply
 from sift.models.keys import Keys
@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 CACHE_SECONDS = 300
 
 log = logging.getLogger(__name__)
-
-
-class KeySource(Protocol):
-    def read(self, deadline: Deadline) -> Keys: ...
-
-    def expire(self) -> None:
-        """Look again next time, since the operator may be mending a key."""
 
 
 def _keys(values: Mapping[str, Any], names: Sequence[str]) -> Keys:
@@ -76,6 +69,7 @@ class SecretKeys:
         return self._keys
 
     def expire(self) -> None:
+        """Looks again next time, since the operator may be mending a key."""
         self._fresh_until = 0.0
 
     def _fetch(self) -> Keys:
@@ -91,3 +85,6 @@ class SecretKeys:
         return Keys(
             keys.values, how_to_set="The operator must fill in {name} in the stack's secret."
         )
+
+
+KeySource = EnvironmentKeys | SecretKeys

@@ -13,6 +13,10 @@ LOCK_SECONDS = 10
 
 # A damaged schema can put bytes that are not text into SQLite's own error message.
 ERRORS = (sqlite3.Error, UnicodeDecodeError, OSError)
+_MENDS = {
+    sqlite3.SQLITE_BUSY: ". Another program is holding the file: close it",
+    sqlite3.SQLITE_FULL: ". Free some space on the disk",
+}
 _DAMAGE_MESSAGES = ("Could not decode", "unsupported file format", "no such ")
 
 
@@ -62,4 +66,5 @@ def faults(path: Path, if_damaged: str) -> Iterator[None]:
         yield
     except ERRORS as error:
         cause = f" is damaged ({error}). {if_damaged}" if is_damage(error) else f": {error}"
+        cause += _MENDS.get(getattr(error, "sqlite_errorcode", 0), "")
         raise Fault("the local store failed", detail=f"{path}{cause}") from error

@@ -7,7 +7,7 @@ to its snippet, its chance of being called regulated, peer-reviewed or editorial
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,14 +85,14 @@ class Weights:
 
     def scores(self, samples: Sequence[Sample]) -> Floats:
         return np.asarray(
-            _design([s.views[0] for s in samples], self.columns) @ self.matrix + self.bias
+            design([s.views[0] for s in samples], self.columns) @ self.matrix + self.bias
         )
 
 
 def fit(samples: Sequence[Sample]) -> Weights:
     samples = [sample for sample in samples if sample.example.tier != "unknown"]
     columns, snippet = _vocabulary(samples)
-    inputs = _design([view for sample in samples for view in sample.views], columns)
+    inputs = design([view for sample in samples for view in sample.views], columns)
     targets = np.repeat(targets_of(samples), len(_VIEW_WEIGHTS), axis=0)
     importance = np.outer(importance_of(samples), _VIEW_WEIGHTS).reshape(-1, 1).astype(np.float32)
 
@@ -154,13 +154,15 @@ def _vocabulary(samples: Sequence[Sample]) -> tuple[NDArray[np.uint32], NDArray[
     return hashes[kept], kinds[kept] == _SNIPPET
 
 
-def _design(views: Sequence[View], columns: NDArray[np.uint32]) -> csr_matrix:
+def design(views: Sequence[Any], columns: NDArray[np.uint32]) -> csr_matrix:
+    """A row for each view, which has `hashes` and `values`."""
     found = np.concatenate([view.hashes for view in views])
     values = np.concatenate([view.values for view in views])
     rows = np.repeat(np.arange(len(views)), [len(view.hashes) for view in views])
     places = np.searchsorted(columns, found).clip(max=len(columns) - 1)
     known = columns[places] == found
-    return csr_matrix((values[known], (rows[known], places[known])), (len(views), len(columns)))
+    cells = values[known], (rows[known], places[known])
+    return csr_matrix(cells, (len(views), len(columns)), dtype=np.float32)
 
 
 def targets_of(samples: Sequence[Sample]) -> Floats:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_matrix
 from scipy.special import softmax
 
 from sift.judges.embedded.model import LEARNED_TIERS, LinearModel, feature_hash, pack
@@ -16,7 +15,7 @@ from sift.judges.embedded.page_model import (
     PageThresholds,
     starting_scores,
 )
-from sift.training.fit import Floats, Sample, descend, importance_of, targets_of
+from sift.training.fit import Floats, Sample, descend, design, importance_of, targets_of
 
 _STEPS = 40
 _LEARNING_RATE = 0.3
@@ -60,7 +59,7 @@ class PageWeights:
 
 def fit_pages(pages: Sequence[PageSample]) -> PageWeights:
     samples, hashes = [page.sample for page in pages], _vocabulary(pages)
-    inputs, targets = _design(pages, hashes), targets_of(samples)
+    inputs, targets = design(pages, np.array(hashes, np.uint32)), targets_of(samples)
     starts = np.array([page.start for page in pages], np.float32)
     affiliate = targets[:, [LEARNED_TIERS.index("affiliate")]]
     importance = np.array(importance_of(samples), np.float32).reshape(-1, 1)
@@ -82,12 +81,3 @@ def _vocabulary(pages: Sequence[PageSample]) -> list[int]:
         by_site.setdefault(page.sample.site, set()).update(page.hashes)
     sites = Counter(feature for features in by_site.values() for feature in features)
     return sorted(feature for feature, count in sites.items() if count >= _MIN_SITES)
-
-
-def _design(pages: Sequence[PageSample], hashes: list[int]) -> csr_matrix:
-    found = np.concatenate([page.hashes for page in pages])
-    values = np.concatenate([page.values for page in pages])
-    rows = np.repeat(np.arange(len(pages)), [len(page.hashes) for page in pages])
-    known = np.isin(found, hashes)
-    cells = (rows[known], np.searchsorted(hashes, found[known]))
-    return csr_matrix((values[known], cells), (len(pages), len(hashes)), dtype=np.float32)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from sift.errors import InputError
+from sift.models.fields import one_of
 from sift.models.pages import MAX_HTML_BYTES, NotRead
 from sift.models.results import SearchResult, read_result
 from sift.models.verdicts import TIERS
@@ -159,12 +160,11 @@ def _example(row: dict[str, Any], where: str) -> Example:
     if result.address is None:
         raise InputError(f"{where}: url must be an http or https URL.")
     also = row.get("also") or []
+    also = also if isinstance(also, list) else [also]
     return Example(
         result,
-        _tier(row.get("tier"), f"{where}: tier"),
-        tuple(
-            _tier(tier, f"{where}: also") for tier in (also if isinstance(also, list) else [also])
-        ),
+        one_of(TIERS, row.get("tier"), f"{where}: tier"),
+        tuple(one_of(TIERS, tier, f"{where}: also") for tier in also),
         str(row["source"]) if row.get("source") else None,
         language=str(row["language"]) if row.get("language") else None,
     )
@@ -178,11 +178,3 @@ def _with_page(example: Example, page: str | bytes, skipped: Counter[str]) -> Ex
         skipped[f"pages that could not be read ({error.status}), using their snippets"] += 1
         result = example.result
     return replace(example, result=result, is_page=True)
-
-
-def _tier(value: Any, what: str) -> Tier:
-    for tier in TIERS:
-        if str(value).strip().lower() == tier:
-            return tier
-    found = "missing" if value is None else f"'{one_line(str(value), 40)}'"
-    raise InputError(f"{what} is {found}; it must be one of {', '.join(TIERS)}.")

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sift.errors import InputError
-from sift.models.pages import MAX_HTML_BYTES, Content
-from sift.pages.download import Download
+from sift.models.pages import MAX_HTML_BYTES, Content, Download
 from sift.text.plain import one_line
 from sift.transport.deadline import Deadline
 from sift.urls.address import Address

@@ -64,6 +64,8 @@ class AwsService:
         method = getattr(self._client.get(), operation)
         try:
             reply: dict[str, Any] = method(**parameters)
+            if "Body" in reply:  # S3's is a stream, whose checksum is tested as it is read
+                reply["Body"] = reply["Body"].read()
         except (Fault, ConfigError):
             raise
         except _TIMEOUTS as error:
@@ -72,6 +74,8 @@ class AwsService:
             raise _refusal(error.response) from error
         except (exceptions.ConnectionError, exceptions.HTTPClientError) as error:
             raise Fault("no connection", detail=type(error).__name__, retry_after=0) from error
+        except (exceptions.FlexibleChecksumError, exceptions.IncompleteReadError) as error:
+            raise InvalidReply(type(error).__name__) from error
         except exceptions.BotoCoreError as error:
             detail = one_line(str(error), 300)
             raise Fault(type(error).__name__, detail=detail, misconfigured=True) from error

@@ -55,7 +55,7 @@ def new_pool(
     if proxy:
         proxy_tls = tls if proxy.url.scheme == "https" else None
         via = httpcore.Proxy(str(proxy.url), proxy.raw_auth, ssl_context=proxy_tls)
-    backend = _Backend(_look_up if addresses is None else lambda _: addresses)
+    backend = _Backend(_addresses_of if addresses is None else lambda _: addresses)
     return httpcore.ConnectionPool(tls, via, max_connections=None, network_backend=backend)
 
 
@@ -65,15 +65,17 @@ def _seconds_left() -> float:
     return seconds
 
 
-def _look_up(host: str) -> list[str]:
+def look_up(host: str) -> list[str]:
+    answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return [str(address[0]) for *_, address in answers]
+
+
+def _addresses_of(host: str) -> list[str]:
     with contextlib.suppress(ValueError):
         return [str(ipaddress.ip_address(host))]
     # The resolver takes no timeout, so it runs on a thread that can be left behind.
-    task = Workers(1).start(
-        lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM), _deadline.get()
-    )
     try:
-        return [str(address[0]) for *_, address in task.result()]
+        return Workers(1).start(lambda: look_up(host), _deadline.get()).result()
     except (OSError, UnicodeError) as error:
         raise httpcore.ConnectError from error
 

@@ -3,8 +3,8 @@
 import random
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -12,6 +12,7 @@ from sift.errors import Fault, Timeout
 
 DEFAULT_WORKERS = 64
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -91,3 +92,10 @@ def retry_once(call: Callable[[], T], deadline: Deadline) -> T:
         if deadline.cancelled:
             raise
     return call()
+
+
+def first_to_end(tasks: Mapping[K, Task[T]]) -> list[K]:
+    """Waits until a task ends or runs out of time, and gives the keys of all that have."""
+    soonest = min(task.deadline.remaining for task in tasks.values())
+    wait([task.future for task in tasks.values()], soonest, FIRST_COMPLETED)
+    return [key for key, task in tasks.items() if task.future.done() or not task.deadline.remaining]

@@ -5,7 +5,7 @@ import json
 import ssl
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import httpx
 
@@ -45,6 +45,11 @@ class HttpResponse:
             return max(0.0, float(self.headers[header].split(",")[0]))
         except (KeyError, ValueError):
             return None
+
+    def checked(self, detail: str = "") -> Self:
+        if not 200 <= self.status < 300:
+            raise self.fault(detail)
+        return self
 
     def fault(self, detail: str = "") -> Fault:
         """What an unwanted status means by HTTP's own conventions."""

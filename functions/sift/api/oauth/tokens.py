@@ -45,10 +45,7 @@ def verified_claims(token: str, resource: Resource) -> dict[str, Any]:
 
 
 def fetch_keys(url: str, http: Http, deadline: Deadline) -> dict[str, Any]:
-    reply = http.fetch("GET", url, deadline)
-    if reply.status != 200:
-        raise reply.fault(f"from {url}")
-    document = reply.json()
+    document = http.fetch("GET", url, deadline).checked(f"from {url}").json()
     try:
         keys = jwt.PyJWKSet.from_dict(document).keys
     except jwt.PyJWTError:

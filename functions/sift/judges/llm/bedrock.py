@@ -3,8 +3,15 @@
 import json
 from typing import Any
 
-from sift.judges.llm.options import DEFAULT_BEDROCK_MODEL, LlmOptions
-from sift.judges.llm.prompt import SCHEMA, SCHEMA_NAME, Completion, count_tokens
+from sift.judges.llm.backend import (
+    DEFAULT_BEDROCK_MODEL,
+    Completion,
+    Form,
+    LlmOptions,
+    OutputMode,
+    Question,
+    count_tokens,
+)
 from sift.transport.aws import AwsService
 from sift.transport.deadline import Deadline
 
@@ -12,31 +19,16 @@ _INPUT_COUNTS = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
 _NO_FORCED_TOOL = ("claude-sonnet-5-5", "claude-opus-5-5", "claude-fable-5-1", "claude-fable-5-2")
 # These models spend the reply's tokens on thinking by default. Each has its own "off" value.
 _THINKING_OFF = {"claude-haiku-5-5": "disabled", "claude-sonnet-5-5": "between_tools"}
-_OUTPUT_MODES: dict[str, dict[str, Any]] = {
-    "tool": {
-        "toolConfig": {
-            "tools": [
-                {
-                    "toolSpec": {
-                        "name": SCHEMA_NAME,
-                        "description": "Record the verdict on this result.",
-                        "inputSchema": {"json": SCHEMA},
-                    }
-                }
-            ],
-            "toolChoice": {"tool": {"name": SCHEMA_NAME}},
-        }
-    },
-    "schema": {
-        "outputConfig": {
-            "textFormat": {
-                "type": "json_schema",
-                "structure": {"jsonSchema": {"name": SCHEMA_NAME, "schema": json.dumps(SCHEMA)}},
-            }
-        }
-    },
-    "prompt": {},
-}
+
+
+def _asking_for(mode: OutputMode, form: Form) -> dict[str, Any]:
+    if mode == "tool":
+        about = {"name": form.name, "description": form.description}
+        tools = [{"toolSpec": {**about, "inputSchema": {"json": form.schema}}}]
+        return {"toolConfig": {"tools": tools, "toolChoice": {"tool": {"name": form.name}}}}
+    structure = {"jsonSchema": {"name": form.name, "schema": json.dumps(form.schema)}}
+    text_format = {"type": "json_schema", "structure": structure}
+    return {"outputConfig": {"textFormat": text_format}} if mode == "schema" else {}
 
 
 class Bedrock:
@@ -49,21 +41,21 @@ class Bedrock:
         self._cache_point = [{"cachePoint": {"type": "default"}}] if caches else []
         # A forced tool is the default, because Bedrock can take minutes to compile a schema.
         refuses_tool = any(name in model for name in _NO_FORCED_TOOL)
-        mode = options.output or ("prompt" if refuses_tool else "tool")
+        self._mode: OutputMode = options.output or ("prompt" if refuses_tool else "tool")
         extra = _without_thinking(model) if options.extra is None else options.extra
         # No temperature: current Claude models refuse it.
         self._options = {
             "inferenceConfig": {"maxTokens": options.max_tokens},
-            **_OUTPUT_MODES[mode],
             **({"additionalModelRequestFields": extra} if extra else {}),
         }
 
-    def complete(self, system: str, user: str, key: str, deadline: Deadline) -> Completion:
+    def complete(self, question: Question, key: str, deadline: Deadline) -> Completion:
         reply = self._runtime.call(
             "converse",
             modelId=self.model,
-            system=[{"text": system}, *self._cache_point],
-            messages=[{"role": "user", "content": [{"text": user}]}],
+            system=[{"text": question.system}, *self._cache_point],
+            messages=[{"role": "user", "content": [{"text": question.user}]}],
+            **_asking_for(self._mode, question.form),
             **self._options,
         )
         usage = reply.get("usage")

@@ -4,13 +4,12 @@ import functools
 import logging
 from collections import deque
 from collections.abc import Mapping
-from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, field
 
 from sift.errors import Fault, Timeout
+from sift.judges.llm.backend import Backend, Completion, Question
 from sift.judges.llm.prompt import (
-    Backend,
-    Completion,
+    VERDICT_FORM,
     Prompt,
     read_verdict,
     user_message,
@@ -20,7 +19,7 @@ from sift.judges.llm.refusals import HARMLESS, TextRefused, may_be_about_the_tex
 from sift.models.results import SearchResult
 from sift.models.verdicts import Verdict
 from sift.stores.counters import DailyCap
-from sift.transport.deadline import Deadline, Task, Workers, retry_once
+from sift.transport.deadline import Deadline, Task, Workers, first_to_end, retry_once
 
 FAILED_SEARCHES_BEFORE_PROBING = 3
 MAX_CALLS_IN_FLIGHT = 512
@@ -121,13 +120,8 @@ class LlmJudge:
             # The judge seems down: try one result first, a new one each time in case it is bad.
             probe = queue[(self._failed_searches - FAILED_SEARCHES_BEFORE_PROBING) % len(queue)]
             queue.remove(probe)
-            self._send(
-                _granted(deque([probe]), cap, deadline, answers),
-                api_key,
-                deadline,
-                answers,
-                retry=False,
-            )
+            granted = _granted(deque([probe]), cap, deadline, answers)
+            self._send(granted, api_key, deadline, answers, retry=False)
             if answers.judge_failed:
                 answers.stopped_by = "the judge is down"
                 queue.clear()
@@ -164,15 +158,15 @@ class LlmJudge:
                 flying[key] = self._start(result, api_key, deadline, retry)
             if not flying:
                 return
-            for key in _await_some(flying):
+            for key in first_to_end(flying):
                 answers.record(key, flying.pop(key))
 
     def _start(
         self, result: SearchResult, api_key: str, deadline: Deadline, retry: bool
     ) -> Task[Completion]:
-        message, limit = user_message(result), deadline.within(self.timeout)
-        prompt = self.prompt.text_for(result)
-        call = functools.partial(self.backend.complete, prompt, message, api_key, limit)
+        question = Question(self.prompt.text_for(result), user_message(result), VERDICT_FORM)
+        limit = deadline.within(self.timeout)
+        call = functools.partial(self.backend.complete, question, api_key, limit)
         return self._workers.start(lambda: retry_once(call, limit) if retry else call(), limit)
 
 
@@ -195,12 +189,3 @@ def _granted(
     wanted = list(queue)
     answers.withheld |= {key: why for key, _ in wanted[granted:]}
     return deque(wanted[:granted])
-
-
-def _await_some(flying: Mapping[str, Task[Completion]]) -> list[str]:
-    """Waits until a call ends or runs out of time, and gives the keys of all that have."""
-    soonest = min(task.deadline.remaining for task in flying.values())
-    wait([task.future for task in flying.values()], soonest, FIRST_COMPLETED)
-    return [
-        key for key, task in flying.items() if task.future.done() or not task.deadline.remaining
-    ]

@@ -5,25 +5,20 @@ from typing import Any
 from urllib.parse import quote, unquote, unquote_plus
 
 from sift.errors import Fault
-from sift.judges.llm.options import DEFAULT_OPENAI_MODEL, LlmOptions, TokenField
-from sift.judges.llm.prompt import SCHEMA, SCHEMA_NAME, Completion, count_tokens
+from sift.judges.llm.backend import (
+    DEFAULT_OPENAI_MODEL,
+    Completion,
+    Form,
+    LlmOptions,
+    OutputMode,
+    Question,
+    TokenField,
+    count_tokens,
+)
 from sift.text.plain import one_line
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http, HttpResponse
 
-_OUTPUT_MODES: dict[str, dict[str, Any]] = {
-    "schema": {
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": SCHEMA_NAME, "strict": True, "schema": SCHEMA},
-        }
-    },
-    "tool": {
-        "tools": [{"type": "function", "function": {"name": SCHEMA_NAME, "parameters": SCHEMA}}],
-        "tool_choice": {"type": "function", "function": {"name": SCHEMA_NAME}},
-    },
-    "prompt": {},
-}
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details", "thinking")
 # The finish_reason of a reply that hit the token limit. Gateways pass on each provider's own.
 _CUT_OFF = ("length", "max_tokens", "max_output_tokens")
@@ -48,23 +43,16 @@ class OpenAiCompatible:
         if extra is None and model == DEFAULT_OPENAI_MODEL:
             extra = {"reasoning_effort": "none"}
         # Nothing optional is sent unasked, temperature included: some server refuses each field.
-        self._options = {
-            "model": model,
-            limit: options.max_tokens,
-            **_OUTPUT_MODES[options.output or "schema"],
-            **(extra or {}),
-        }
+        self._options = {"model": model, limit: options.max_tokens, **(extra or {})}
+        self._mode: OutputMode = options.output or "schema"
 
-    def complete(self, system: str, user: str, key: str, deadline: Deadline) -> Completion:
+    def complete(self, question: Question, key: str, deadline: Deadline) -> Completion:
+        system, user, form = question
         messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         headers = {"Authorization": f"Bearer {key}"} | ({"api-key": key} if self._is_azure else {})
-        reply = self._http.fetch(
-            "POST",
-            self._url,
-            deadline,
-            headers=headers if key else {},
-            json={**self._options, "messages": messages},
-        )
+        headers = headers if key else {}
+        body = {**_asking_for(self._mode, form), **self._options, "messages": messages}
+        reply = self._http.fetch("POST", self._url, deadline, headers=headers, json=body)
         if reply.status != 200:
             raise _refusal(reply, self._detail(reply, key))
         document = reply.json()
@@ -129,3 +117,16 @@ def _refusal(reply: HttpResponse, detail: str) -> Fault:
     if fault.retry_after and (milliseconds := reply.seconds("retry-after-ms")) is not None:
         fault.retry_after = milliseconds / 1000
     return fault
+
+
+def _asking_for(mode: OutputMode, form: Form) -> dict[str, Any]:
+    if mode == "tool":
+        tool = {"type": "function", "function": {"name": form.name, "parameters": form.schema}}
+        choice = {"type": "function", "function": {"name": form.name}}
+        return {"tools": [tool], "tool_choice": choice}
+    schema = {"name": form.name, "strict": True, "schema": form.schema}
+    return (
+        {"response_format": {"type": "json_schema", "json_schema": schema}}
+        if mode == "schema"
+        else {}
+    )

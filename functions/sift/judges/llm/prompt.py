@@ -7,16 +7,16 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, get_args
+from typing import get_args
 
 from pydantic import ValidationError
 
-from sift.errors import ConfigError, Fault, InvalidReply
+from sift.errors import ConfigError, InvalidReply
+from sift.judges.llm.backend import Completion, CutOff, Form
 from sift.models.pages import Content
 from sift.models.results import SearchResult
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Verdict
 from sift.text.plain import one_line, plain_text, quotes
-from sift.transport.deadline import Deadline
 from sift.types import Intent, Standards
 
 _PROPERTIES = {
@@ -29,38 +29,10 @@ _PROPERTIES = {
     "confidence": {"type": "number"},
     "reason": {"type": "string"},
 }
-# It has no bounds, because Bedrock's strict modes refuse them. `read_verdict` checks instead.
-SCHEMA = {
-    "type": "object",
-    "properties": _PROPERTIES,
-    "required": list(_PROPERTIES),
-    "additionalProperties": False,
-}
-SCHEMA_NAME = "record_verdict"
+VERDICT_FORM = Form("record_verdict", "Record the verdict on this result.", _PROPERTIES)
 _EXCERPT_LENGTH = 1000
 _END_OF_THOUGHT = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]")
 _MAX_TRIES = 20
-
-
-class CutOff(Fault):
-    def __init__(self) -> None:
-        super().__init__("reply cut off; raise SIFT_LLM_MAX_TOKENS")
-
-
-class Completion(NamedTuple):
-    answer: object  # a parsed object or the model's text; None if there is neither
-    input_tokens: int
-    output_tokens: int
-    refused: bool  # by the model, or by the provider's filter
-    cut_off: bool = False  # by the limit on tokens
-    reasoning: str = ""  # where some gateways put the answer
-
-
-class Backend(Protocol):
-    provider: str
-    model: str
-
-    def complete(self, system: str, user: str, key: str, deadline: Deadline) -> Completion: ...
 
 
 @dataclass(frozen=True)
@@ -130,10 +102,8 @@ def read_verdict(completion: Completion) -> Verdict:
         *thoughts, said = _END_OF_THOUGHT.split(answer or "")
         answer = _last_object(said.strip() or "".join(thoughts).strip() or completion.reasoning)
     try:
-        verdict = (
-            Verdict.model_validate_json(answer)
-            if isinstance(answer, str)
-            else Verdict.model_validate(answer)
+        verdict = Verdict.model_validate_json(
+            answer if isinstance(answer, str) else json.dumps(answer)
         )
     except ValidationError as error:
         fields = {str(part) for problem in error.errors() for part in problem["loc"]}
@@ -150,8 +120,3 @@ def _last_object(text: str) -> str:
             if "tier" in fields:
                 return text[start:end]
     return text
-
-
-def count_tokens(usage: Any, *names: str) -> int:
-    counts = [usage.get(name) for name in names] if isinstance(usage, dict) else []
-    return sum(count for count in counts if isinstance(count, int) and 0 < count < 10**7)

@@ -3,17 +3,15 @@
 import re
 import time
 from collections.abc import Iterable
-from typing import TypeVar
 
 from sift.errors import InputError
+from sift.models.fields import one_of
 from sift.models.overrides import ACTIONS, TIER_PREFIX, Override
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS
 from sift.rules.overrides import MAX_PATH_DEPTH
 from sift.stores.overrides import OverrideStore
 from sift.text.plain import one_line
 from sift.urls.address import is_public_suffix, parse_url
-
-T = TypeVar("T", bound=str)
 
 _MAX_SUBJECT_LENGTH = 500
 
@@ -22,7 +20,7 @@ def read_subject(text: str) -> str:
     """`https://www.Example.com/Docs/` as `example.com/docs`."""
     text = text.strip()
     if text.lower().startswith(TIER_PREFIX):
-        return TIER_PREFIX + _one_of(TIERS, text[len(TIER_PREFIX) :], "The tier")
+        return TIER_PREFIX + one_of(TIERS, text[len(TIER_PREFIX) :], "The tier")
     shown = one_line(text, 80)
     bare = re.sub(r"^(https?://)?(\*?\.)?|/\*$", "", text, flags=re.I)
     address = parse_url(f"https://{bare}")
@@ -43,9 +41,13 @@ def read_subject(text: str) -> str:
 
 def read_caller(name: str | None) -> str | None:
     name = (name or "").strip()
-    if name and not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}", name):
+    return check_caller(name) if name else None
+
+
+def check_caller(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}", name):
         raise InputError("A caller's name is 1-64 letters, digits and . _ @ - characters.")
-    return name or None
+    return name
 
 
 def read_override(
@@ -54,8 +56,8 @@ def read_override(
     action, tier, note = ((text or "").strip() for text in (action, tier, note))
     override = Override(
         read_subject(subject),
-        _one_of(ACTIONS, action, "The action") if action else None,
-        _one_of(TIERS, tier, "The tier") if tier else None,
+        one_of(ACTIONS, action, "The action") if action else None,
+        one_of(TIERS, tier, "The tier") if tier else None,
         one_line(note, len(note)) or None,
         read_caller(caller),
     )
@@ -80,10 +82,3 @@ def save(store: OverrideStore, overrides: Iterable[Override]) -> list[Override]:
         put[key] = override._replace(made_at=now).value
     store.edit(put)
     return replaced
-
-
-def _one_of(choices: tuple[T, ...], text: str, what: str) -> T:
-    for choice in choices:
-        if text.strip().lower() == choice:
-            return choice
-    raise InputError(f"{what} is '{one_line(text, 40)}'; it must be one of {', '.join(choices)}.")

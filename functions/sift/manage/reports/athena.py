@@ -7,6 +7,7 @@ from typing import Any
 from sift.errors import SiftError
 from sift.manage.reports.catalog import Answer, SavedQuery
 from sift.manage.stack import Outputs, operator_client
+from sift.stores.paging import pages
 from sift.transport.aws import AwsService
 from sift.transport.deadline import Deadline
 
@@ -59,12 +60,8 @@ def _wait(athena: AwsService, query: SavedQuery, execution: str, deadline: Deadl
 def _read(athena: AwsService, query: SavedQuery, execution: str) -> Answer:
     request = {"QueryExecutionId": execution}
     cells: list[list[str | None]] = []
-    while True:
-        page = athena.call("get_query_results", **request)
+    for page in pages(athena.call, "get_query_results", "NextToken", "NextToken", **request):
         cells += [[c.get("VarCharValue") for c in row["Data"]] for row in page["ResultSet"]["Rows"]]
-        if not page.get("NextToken"):
-            break
-        request["NextToken"] = page["NextToken"]
     columns = page["ResultSet"]["ResultSetMetadata"]["ColumnInfo"]
     names = [column["Name"] for column in columns]
     readers = [_TYPES.get(column["Type"], str) for column in columns]

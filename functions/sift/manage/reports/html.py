@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import pygal
+from jinja2 import Template
 from pygal.style import Style
 
 from sift.manage.reports.catalog import Answer
@@ -15,7 +15,6 @@ from sift.models.verdicts import TIERS
 
 _TIER_COLOURS = "#14794f #4cae7a #2f7fc1 #8aa4c8 #e3b23c #dd6b3d #a8322d #9467bd #b5b9bf".split()
 _LINE_COLOURS = ("#2f7fc1", "#dd6b3d", "#14794f", "#9467bd")
-_SHOWN_ROWS = 100
 
 
 def render_html(answers: Sequence[Answer], source: str, since: str) -> str:
@@ -27,12 +26,8 @@ def render_html(answers: Sequence[Answer], source: str, since: str) -> str:
         charts += _health_charts(health)
     if cost := records.get("cost"):
         charts.append(_cost_chart(cost))
-    return Template(Path(__file__).with_name("template.html").read_text("utf-8")).substitute(
-        source=escape(source),
-        since=escape(since),
-        charts="".join(f"<figure>{chart}</figure>" for chart in charts),
-        tables="".join(map(_section, answers)),
-    )
+    page = Template(Path(__file__).with_name("template.html").read_text("utf-8"), autoescape=True)
+    return str(page.render(source=source, since=since, charts=charts, answers=answers))
 
 
 def _tier_chart(rows: list[dict[str, Any]]) -> str:
@@ -113,27 +108,3 @@ def _chart(
         for script in definitions.findall("{*}script"):
             definitions.remove(script)
     return str(pygal.etree.etree.tostring(svg, encoding="unicode"))
-
-
-def _section(answer: Answer) -> str:
-    heading = f"<h2>{escape(answer.query.title)}</h2>"
-    if not answer.rows:
-        return f"<section>{heading}<p>None.</p></section>"
-    header = "".join(
-        _cell("th", name.replace("_", " "), like=first)
-        for name, first in zip(answer.columns, answer.rows[0], strict=True)
-    )
-    body = "".join(
-        f"<tr>{''.join(_cell('td', value, like=value) for value in row)}</tr>"
-        for row in answer.rows[:_SHOWN_ROWS]
-    )
-    hidden = len(answer.rows) - _SHOWN_ROWS
-    more = f"<p>{hidden:,} more rows are in <code>sift report --json</code>.</p>" * (hidden > 0)
-    table = f"<table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table>"
-    return f"<section>{heading}<div>{table}</div>{more}</section>"
-
-
-def _cell(tag: str, value: Any, like: Any) -> str:
-    text = "" if value is None else f"{value:,}" if type(value) is int else str(value)
-    kind = ' class="number"' if type(like) in (int, float) else ""
-    return f"<{tag}{kind}>{escape(text)}</{tag}>"

@@ -11,7 +11,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from sift.pages.evidence.metadata import Metadata
+from sift.pages.declarations import Declarations
 from sift.pages.evidence.text import says, short_text, with_texts
 from sift.publishers.kinds import FAMILIES, UNFAMILIAR, publisher_kind
 from sift.urls.address import Address
@@ -51,27 +51,27 @@ _MAX_DEPTH = 12
 
 
 def sponsorship(
-    tree: LexborHTMLParser, text: str, metadata: Metadata, address: Address
+    tree: LexborHTMLParser, text: str, declared: Declarations, address: Address, is_scholarly: bool
 ) -> Literal["paid", "funded"] | None:
-    marks = [*_declared(tree, metadata), *_labels(tree), *_sentences(tree, text)]
+    marks = [*_declared(tree, declared), *_labels(tree), *_sentences(tree, text)]
     if not marks:
         return None
-    funding = all("sponsored by" in mark for mark in marks) and _may_be_study(metadata, address)
+    funding = all("sponsored by" in mark for mark in marks) and _may_be_study(address, is_scholarly)
     return "funded" if funding else "paid"
 
 
-def _may_be_study(metadata: Metadata, address: Address) -> bool:
+def _may_be_study(address: Address, is_scholarly: bool) -> bool:
     kind = publisher_kind(address.host)
     if kind == "scholarly_publisher" or FAMILIES.get(kind) == "an institution":
         return True
-    return metadata.is_scholarly and kind in (UNFAMILIAR, "nonprofit")
+    return is_scholarly and kind in (UNFAMILIAR, "nonprofit")
 
 
-def _declared(tree: LexborHTMLParser, metadata: Metadata) -> list[str]:
+def _declared(tree: LexborHTMLParser, declared: Declarations) -> list[str]:
     titles = (short_text(tree.css_first(tag)) for tag in ("title", "h1"))
     return [
-        *(metadata.types & {"advertisercontentarticle"}),
-        *(name for name in metadata.values(*_SECTION_TAGS) if _NAME.fullmatch(name.lower())),
+        *(declared.types & {"advertisercontentarticle"}),
+        *(name for name in declared.values(*_SECTION_TAGS) if _NAME.fullmatch(name.lower())),
         *(mark[0] for mark in map(_IN_TITLE.search, titles) if mark),
     ]
 

@@ -4,7 +4,6 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sift.pages.evidence.metadata import Metadata
 from sift.urls.address import Address
 
 _FORUMS = (
@@ -44,13 +43,12 @@ def hosts(assets: str, address: Address) -> list[str]:
     return sorted(set(_HOST.findall(assets)) - {address.site})
 
 
-def forum(tree: LexborHTMLParser, metadata: Metadata, text: str) -> str | None:
+def forum(tree: LexborHTMLParser, generator: str, text: str) -> str | None:
     if root := tree.css_first(", ".join(f"#{name}" for name in _FORUM_ROOTS)):
         return _FORUM_ROOTS.get(root.id or "")
-    credited = {*metadata.generator.split(), *_CREDIT.findall(text[-1000:])}
+    credited = {*generator.split(), *_CREDIT.findall(text[-1000:])}
     return next((name for name in _FORUMS if name.lower() in credited), None)
 
 
-def shop(assets: str, metadata: Metadata) -> str | None:
-    traces = f"{assets} {metadata.generator}"
+def shop(traces: str) -> str | None:
     return next((name for name, signs in _SHOPS.items() if any(s in traces for s in signs)), None)

@@ -6,8 +6,8 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Content, NotRead
-from sift.pages.download import Download
+from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Content, Download, NotRead
+from sift.pages.declarations import Declarations
 from sift.pages.evidence.gather import gather_evidence
 from sift.pages.extraction.hidden import drop_hidden, holds_instructions
 from sift.pages.extraction.limits import check_time, in_turn
@@ -95,9 +95,9 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
     html = _close_empty_tags(html)
     check_parse_cost(html, deadline)
     tree = LexborHTMLParser(html)
-    about = Metadata(tree)
+    about = Metadata(tree, Declarations(tree))
     hidden = drop_hidden(tree, html, deadline)
-    evidence = gather_evidence(tree, address)
+    evidence = gather_evidence(tree, about.declared, address)
     if tree.body is None:  # a frameset
         raise NotRead("wall")
     outline = read_outline(tree.body, deadline)

@@ -1,14 +1,14 @@
 """What a page says of itself: its title, description, author and date."""
 
-import contextlib
-import json
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
 from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
+from sift.pages.declarations import Declarations, as_list
 from sift.text.dates import iso_date
 from sift.text.plain import plain_line, unescape
 from sift.urls.address import Address
@@ -45,31 +45,24 @@ _WRITTEN_DATE = re.compile(
     r"\b(?:([A-Z][a-z]{2})[a-z]{0,6}\.? (\d\d?)(?:st|nd|rd|th)?"
     r"|(\d\d?)(?:st|nd|rd|th)? ([A-Z][a-z]{2})[a-z]{0,6}),? (\d{4})\b"
 )
-_MAX_JSON_LENGTH = 300_000
 
 
+@dataclass
 class Metadata:
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._tree = tree
-        self._meta: dict[str, str] = {}
-        for node in tree.tags("meta"):
-            given = node.attributes
-            name = given.get("name") or given.get("property") or given.get("itemprop")
-            if name and (content := given.get("content")):
-                self._meta.setdefault(name.lower(), content)
-        self._things = list(_linked_data(tree))
+    tree: LexborHTMLParser
+    declared: Declarations
 
     def is_thread(self, address: Address) -> bool:
         """Whether replies are the page's content, rather than comments on it."""
-        types = {name for thing in self._things for name in _texts(thing.get("@type"))}
+        types = {name for thing in self.declared.things for name in _texts(thing.get("@type"))}
         return bool(types & _THREAD_TYPES or _THREAD_URL.search(address.host + address.path))
 
     def title(self) -> str:
         return plain_line(self._title(), MAX_TITLE_LENGTH)
 
     def description(self) -> str:
-        found = self._named(["description", "og:description", "twitter:description"])
-        return plain_line(next(found, ""), MAX_DESCRIPTION_LENGTH)
+        found = self.declared.values("description", "og:description", "twitter:description")
+        return plain_line("".join(found[:1]), MAX_DESCRIPTION_LENGTH)
 
     def author(self, byline: list[str]) -> str | None:
         return next(filter(None, map(author_name, self._authors(byline))), None)
@@ -79,42 +72,40 @@ class Metadata:
 
     def as_written(self) -> list[str]:
         """The title and every meta tag, with their invisible characters."""
-        return [self._title(), *self._meta.values()]
+        return [self._title(), *self.declared.values(*self.declared.tags)]
 
     def _title(self) -> str:
-        return self._text("title:not(svg *)") or self._meta.get("og:title") or self._text("h1")
+        shared = "".join(self.declared.values("og:title")[:1])
+        return self._text("title:not(svg *)") or shared or self._text("h1")
 
     def _authors(self, byline: list[str]) -> Iterator[str]:
-        by_id = {t["@id"]: t for t in self._things if isinstance(t.get("@id"), str)}
+        by_id = {t["@id"]: t for t in self.declared.things if isinstance(t.get("@id"), str)}
         for thing in self._about_page():
             names = []
-            for author in _listed(thing.get("author"))[:5]:
+            for author in as_list(thing.get("author"))[:5]:
                 if isinstance(author, dict):
                     author = by_id.get(str(author.get("@id")), author).get("name")
                 names += _texts(author)
             yield unescape(", ".join(dict.fromkeys(names)))
-        yield from self._named(_AUTHOR_NAMES)
+        yield from self.declared.values(*_AUTHOR_NAMES)
         yield from (found[1] for line in byline if (found := _BY_NAME.search(line)))
         for selector in _BYLINES:
-            yield from (node.text(separator=" ") for node in self._tree.css(selector)[:3])
+            yield from (node.text(separator=" ") for node in self.tree.css(selector)[:3])
 
     def _dates(self, byline: list[str]) -> Iterator[str]:
         for thing in self._about_page():
             yield from _texts(thing.get("datePublished") or thing.get("dateCreated"))
-        yield from self._named(_DATE_NAMES)
+        yield from self.declared.values(*_DATE_NAMES)
         for selector in _DATE_MARKUP:
-            for node in self._tree.css(selector)[:3]:
+            for node in self.tree.css(selector)[:3]:
                 yield node.attrs.get("datetime") or node.attrs.get("content") or node.text()
         yield from byline
 
     def _about_page(self) -> list[dict[str, Any]]:
-        return [t for t in self._things if _NOT_THE_PAGE.isdisjoint(_texts(t.get("@type")))]
-
-    def _named(self, names: list[str]) -> Iterator[str]:
-        return (self._meta[name] for name in names if name in self._meta)
+        return [t for t in self.declared.things if _NOT_THE_PAGE.isdisjoint(_texts(t.get("@type")))]
 
     def _text(self, selector: str) -> str:
-        node = self._tree.css_first(selector)
+        node = self.tree.css_first(selector)
         return node.text().strip() if node else ""
 
 
@@ -137,18 +128,5 @@ def find_date(text: str) -> str | None:
     return date if date and "1000" < date < "2100" and date != "1970-01-01" else None
 
 
-def _linked_data(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
-    for script in tree.css("script[type='application/ld+json']")[:20]:
-        with contextlib.suppress(ValueError, RecursionError):
-            for top in _listed(json.loads(script.text()[:_MAX_JSON_LENGTH], strict=False)):
-                if isinstance(top, dict):
-                    things = [top, *_listed(top.get("@graph")), top.get("mainEntity")]
-                    yield from (thing for thing in things if isinstance(thing, dict))
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _texts(value: Any) -> list[str]:
-    return [text for text in _listed(value) if isinstance(text, str)]
+    return [text for text in as_list(value) if isinstance(text, str)]

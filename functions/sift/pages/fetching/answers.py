@@ -5,8 +5,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from sift.models.pages import NotRead
-from sift.pages.download import Download
+from sift.models.pages import Download, NotRead
 from sift.pages.fetching.bodies import save
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.visit import OpenResponse

@@ -4,15 +4,15 @@ import contextlib
 from collections.abc import Callable, Sequence
 
 from sift.errors import ConfigError, Fault, Timeout
-from sift.models.pages import NotRead
-from sift.pages.download import Download
+from sift.models.pages import Download, NotRead
 from sift.pages.fetching.answers import receive
-from sift.pages.fetching.guard import Guard, Resolver, look_up
+from sift.pages.fetching.guard import Guard, Resolver
 from sift.pages.fetching.robots import Robots
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.turns import Turns
 from sift.pages.fetching.visit import Visit
 from sift.transport.bodies import TooLarge
+from sift.transport.connections import look_up
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
 from sift.transport.proxies import parse_proxy as parse_proxy

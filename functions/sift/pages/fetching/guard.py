@@ -33,11 +33,6 @@ _SPECIAL = [
 ]
 
 
-def look_up(host: str) -> list[str]:
-    answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return [str(address[0]) for *_, address in answers]
-
-
 def is_public(text: str) -> bool:
     """False for an odd spelling too: 010.0.0.1 is public to one reader, and private to the next."""
     try:

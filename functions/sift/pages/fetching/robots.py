@@ -2,9 +2,7 @@
 
 import dataclasses
 import re
-import threading
 import time
-from typing import NamedTuple
 
 from protego import Protego
 
@@ -13,13 +11,13 @@ from sift.models.pages import NotRead
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.turns import Turns
 from sift.pages.fetching.visit import OpenResponse, Visit
+from sift.transport.expiring import Expiring
 
 _AGENT = "sift"
 _MAX_BYTES = 512 * 2**10
 _MAX_REDIRECTS = 5
 _KEEP_SECONDS = 24 * 3600
 _KEEP_FAILURE_SECONDS = 60
-_MAX_ORIGINS = 1000
 _MAX_KEPT_CHARACTERS = 4_000_000
 _MAX_MATCHING = 20_000_000  # wildcards times characters, since each one scans the URL
 _NOTHING_ALLOWED = "disallow: /"
@@ -27,42 +25,22 @@ _LINE = re.compile(r"\s*(user-agent|allow|disallow)\s*:([^#]*)", re.I)
 _PRODUCT = re.compile(r"\*|[\w-]*")
 
 
-class _Entry(NamedTuple):
-    rules: str  # text, which is far smaller than parsed rules
-    fetched_at: float
-    seconds: float
-
-
 class Robots:
     def __init__(self) -> None:
         self._fetching = Turns(1)
-        self._lock = threading.Lock()
-        self._kept: dict[str, _Entry] = {}
+        self._kept = Expiring[str, str](_MAX_KEPT_CHARACTERS)  # text is smaller than parsed rules
 
     def allows(self, target: Target, visit: Visit) -> bool:
         with self._fetching.take(target.origin, visit.deadline):
-            entry = self._kept.get(target.origin)
-            # The wall clock, because the monotonic one may stop while a machine is frozen.
-            if not entry or not 0 <= time.time() - entry.fetched_at < entry.seconds:
-                self._keep(target.origin, entry := _fetch(target, visit))
-        if entry.rules.count("*") * len(target.request_path) > _MAX_MATCHING:
+            if (rules := self._kept.get(target.origin)) is None:
+                text = _download(dataclasses.replace(target, path="/robots.txt"), visit)
+                rules = _NOTHING_ALLOWED if text is None else _own_rules(text)
+                until = time.time() + (_KEEP_FAILURE_SECONDS if text is None else _KEEP_SECONDS)
+                self._kept.keep(target.origin, rules, until, size=len(rules) + 1000)
+        if rules.count("*") * len(target.request_path) > _MAX_MATCHING:
             return False
-        rules = Protego.parse(f"user-agent: *\n{entry.rules}")
-        return rules.can_fetch(target.origin + target.request_path, _AGENT)
-
-    def _keep(self, origin: str, entry: _Entry) -> None:
-        with self._lock:
-            self._kept.pop(origin, None)
-            self._kept[origin] = entry
-            size = sum(len(kept.rules) for kept in self._kept.values())
-            while len(self._kept) > _MAX_ORIGINS or size > _MAX_KEPT_CHARACTERS:
-                size -= len(self._kept.pop(next(iter(self._kept))).rules)
-
-
-def _fetch(page: Target, visit: Visit) -> _Entry:
-    if (text := _download(dataclasses.replace(page, path="/robots.txt"), visit)) is None:
-        return _Entry(_NOTHING_ALLOWED, time.time(), _KEEP_FAILURE_SECONDS)
-    return _Entry(_own_rules(text), time.time(), _KEEP_SECONDS)
+        parsed = Protego.parse(f"user-agent: *\n{rules}")
+        return parsed.can_fetch(target.origin + target.request_path, _AGENT)
 
 
 def _download(target: Target, visit: Visit) -> str | None:
