@@ -8,6 +8,8 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["sift"]):
+    from sift.pages.download import Download
+
     from sift.errors import InputError, InvalidReply
     from sift.inputs.documents import load_json
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
@@ -16,7 +18,6 @@ with atheris.instrument_imports(include=["sift"]):
     from sift.models.results import read_result
     from sift.operations.classify import ClassifyRequest
     from sift.operations.reply import reply_to
-    from sift.pages.download import Download
     from sift.pages.extraction.extract import extract
     from sift.rules.passages import page_text
     from sift.safety.expressions import covers, lookup_urls

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from bench.common import show
-from sift.judges.llm.prompt import Prompt
+from sift.judges.llm.prompt import VERDICT_FORM, Prompt
 from tests.fakes.server import KEYS, Upstreams
 from tests.support import read_lines, search
 
@@ -40,7 +40,8 @@ def run(folder):
     pages = [
         [texts[u] for u in page["urls"] if u in texts] for page in read_lines(data / "pages.jsonl")
     ]
-    prompt_tokens = (len(Prompt.load().text) + len(json.dumps(SCHEMA))) / CHARACTERS_PER_TOKEN
+    form = json.dumps(VERDICT_FORM.schema)
+    prompt_tokens = (len(Prompt.load().text) + len(form)) / CHARACTERS_PER_TOKEN
     show("pages", len(pages))
     show("prompt and schema", round(prompt_tokens), "tokens")
     with Upstreams() as upstreams:

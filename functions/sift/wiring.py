@@ -18,7 +18,7 @@ from sift.judges.llm.cache import VerdictCache
 from sift.judges.llm.judge import LlmJudge
 from sift.judges.llm.openai import OpenAiCompatible
 from sift.judges.llm.prompt import Prompt
-from sift.judges.presets.source import preset_source
+from sift.judges.presets.index import preset_source
 from sift.observations.observer import Observer
 from sift.observations.records import Provenance
 from sift.observations.sinks import LOG_NAME, HttpSink, JsonlSink, Sink

@@ -1,6 +1,7 @@
 """`sift overrides`."""
 
 import sys
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError
+from sift.inputs.documents import read_file, text_of
 from sift.manage.overrides import files
 from sift.manage.overrides.entries import read_caller, read_override, read_subject, save
 from sift.manage.stack import open_stores
@@ -67,11 +69,8 @@ def list_overrides(
 @app.command()
 def remove(subject: Subject, caller: Caller = None, stack: Stack = None) -> None:
     """Remove an override."""
-    store, subject, caller = (
-        open_stores(stack).overrides,
-        read_subject(subject),
-        read_caller(caller),
-    )
+    subject, caller = read_subject(subject), read_caller(caller)
+    store = open_stores(stack).overrides
     if (key := key_of(subject, caller)) not in store.read().entries:
         raise InputError(
             f"There is no override on {subject} for {caller or 'everyone'}."
@@ -95,8 +94,8 @@ def import_file(
     """Add every override in a file. Lines that cannot be used are named, and passed over."""
     defaults = files.Defaults(action or (None if tier else "block"), tier, note, caller)
     read_override("example.com", *defaults)  # a bad option is one error, not one for each line
-    with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
-        overrides, problems = files.read_file(stream.read(files.MAX_BYTES + 1), defaults)
+    name, data = read_file(file)
+    overrides, problems = files.read_list(text_of(data, name, errors="replace"), defaults)
     for problem in problems:
         say(problem, stderr=True)
     if not overrides:
@@ -120,8 +119,5 @@ def export(
 
 
 def _all(stack: str | None) -> list[Override]:
-    stored = (
-        Override.from_stored(*entry)
-        for entry in open_stores(stack).overrides.read().entries.items()
-    )
+    stored = starmap(Override.from_stored, open_stores(stack).overrides.read().entries.items())
     return sorted(stored, key=lambda override: (override.subject, override.caller or ""))

@@ -214,14 +214,9 @@ def _detail_tables(report: dict[str, Any], changes: bool) -> list[Any]:
         (f"{number} {TIER_LOOKS[label][0]}", *(counts.get(label, {}).get(v, 0) for v in numbers))
         for label, number in numbers.items()
     ]
+    names = {tier: name for tier, (name, _, _) in TIER_LOOKS.items()}
     wrong = [
-        (
-            TIER_LOOKS[m["label"]][0],
-            TIER_LOOKS[m["verdict"]][0],
-            m["confidence"],
-            m["url"],
-            m["reason"],
-        )
+        (names[m["label"]], names[m["verdict"]], m["confidence"], m["url"], m["reason"])
         for m in report["mistakes"]
     ]
     title = f"Verdicts that change: {len(wrong)}" if changes else "Worst mistakes"

@@ -24,14 +24,10 @@ class Remote:
         self._http = Http(max_bytes=_MAX_REPLY_BYTES)
 
     def call(self, operation: str, fields: Mapping[str, Any], deadline: Deadline) -> Any:
-        url, options = (
-            f"{self._url}/{operation}",
-            {"content": encode(fields), "headers": self._headers},
-        )
+        url, body = f"{self._url}/{operation}", encode(fields)
         try:
-            return _read(
-                self._http.fetch("POST", url, deadline, **options), OPERATIONS[operation].reply
-            )
+            response = self._http.fetch("POST", url, deadline, content=body, headers=self._headers)
+            return _read(response, OPERATIONS[operation].reply)
         except Timeout:
             raise SiftError("The sift server did not answer in time.", "timeout", 504) from None
         except Fault as fault:

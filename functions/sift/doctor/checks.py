@@ -17,6 +17,9 @@ from sift.models.results import read_result
 from sift.observations.sinks import LOG_NAME
 from sift.pipeline.pipeline import Pipeline
 from sift.settings import Settings
+from sift.stores.sqlite_cache import CacheFile
+from sift.stores.sqlite_edits import EditsFile
+from sift.stores.sqlite_file import check
 from sift.transport.deadline import Deadline
 from sift.wiring import build_store
 
@@ -140,3 +143,18 @@ def check_observations(settings: Settings) -> Diagnosis:
     if log.is_dir() or not os.access(log if log.exists() else log.parent, os.W_OK):
         raise Fault(f"{log} cannot be written.")
     return Diagnosis("ok", f"{log}, in mode {settings.observations}.")
+
+
+def check_database(settings: Settings) -> Diagnosis:
+    edits, cache = EditsFile(settings.folder), CacheFile(settings.folder)
+    with edits.reading() as database:
+        check(database)
+    for place in (settings.folder, edits.path, cache.path):
+        if place.exists() and not os.access(place, os.W_OK):
+            detail = f"{place} is read-only, so sift cannot cache, count or edit there."
+            return Diagnosis("fail", detail, "Make it writable, or change SIFT_DATA_DIR.")
+    if edits.path.exists():
+        with edits.editing():
+            pass  # an edit that changes nothing still renews the backup
+    cache.run(check)
+    return check_stores(settings)

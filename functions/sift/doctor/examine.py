@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sift.doctor import checks
-from sift.doctor.checks import Diagnosis, attempt
-from sift.doctor.database import check_database
+from sift.doctor.checks import Diagnosis, attempt, check_database
 from sift.doctor.endpoint import check_endpoint
 from sift.doctor.oauth import check_oauth
 from sift.doctor.retractions import check_retractions

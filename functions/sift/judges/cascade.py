@@ -90,7 +90,7 @@ class Cascade:
         """The decision after a failed LLM call: the embedded judge's if it is on, or `unknown`."""
         failure = Signal(origin="llm", type="failure", match=how, weight=0)
         if not self.embedded:
-            return _fallback(how, [failure])
+            return _fallback(f"Classification failed: {how}", failure)
         decision = self.embedded.decide(item.subject)
         return replace(decision, signals=[*decision.signals, failure])
 
@@ -110,11 +110,8 @@ def _refuse_unusable(item: Item) -> Decision | None:
     if item.subject.address:
         return None
     if item.link.is_hidden:
-        verdict = typical_verdict(
-            "unknown", 0, "A redirect or short link whose target is not known"
-        )
-        return Decision(verdict, "fallback", [])
-    return _fallback("no usable http or https URL", [])
+        return _fallback("A redirect or short link whose target is not known")
+    return _fallback("Classification failed: no usable http or https URL")
 
 
 def _from_llm(llm: LlmJudge, verdict: Verdict | None, cached: bool = False) -> Decision | None:
@@ -129,6 +126,5 @@ def _from_llm(llm: LlmJudge, verdict: Verdict | None, cached: bool = False) -> D
     return Decision(verdict, "cache" if cached else "llm", [signal])
 
 
-def _fallback(how: str, signals: list[Signal]) -> Decision:
-    verdict = typical_verdict("unknown", 0, f"Classification failed: {how}")
-    return Decision(verdict, "fallback", signals)
+def _fallback(reason: str, *signals: Signal) -> Decision:
+    return Decision(typical_verdict("unknown", 0, reason), "fallback", list(signals))

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,25 +54,22 @@ class LocalFile:
         return str(self.path)
 
     def version(self) -> str | None:
-        try:
+        with self._faults(), contextlib.suppress(FileNotFoundError, NotADirectoryError):
             status = self.path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            raise self._fault(error) from error
-        return f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
+            return f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
+        return None
 
     def read(self) -> bytes:
-        try:
+        with self._faults():
             return self.path.read_bytes()
-        except OSError as error:
-            raise self._fault(error) from error
 
     def write(self, data: bytes) -> None:
-        try:
+        with self._faults():
             write_atomically(self.path, data)
-        except OSError as error:
-            raise self._fault(error) from error
 
-    def _fault(self, error: OSError) -> Fault:
-        return Fault("file error", detail=f"{self.path}: {error.strerror}")
+    @contextlib.contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Fault("file error", detail=f"{self.path}: {error.strerror}") from error

@@ -39,6 +39,9 @@ class Refreshing(Generic[T]):
         ends = deadline if self._copy is None else deadline.within(self.wait_seconds)
         return functools.partial(self._finish, self._workers.start(lambda: self._read(ends), ends))
 
+    def expire(self) -> None:
+        self._fresh_until = 0.0
+
     def _finish(self, task: Task[T]) -> T:
         try:
             return task.result()

@@ -3,18 +3,19 @@
 import json
 import logging
 import re
-import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sift.errors import ConfigError, Fault, InvalidReply
 from sift.models.keys import Keys
-from sift.transport.deadline import Deadline, Workers, retry_once
+from sift.stores.refreshing import Refreshing
+from sift.transport.deadline import Deadline
 
 if TYPE_CHECKING:
     from sift.transport.aws import AwsService
 
 CACHE_SECONDS = 300
+_HOW_TO_SET = "The operator must fill in {name} in the stack's secret."
 
 log = logging.getLogger(__name__)
 
@@ -47,44 +48,33 @@ class SecretKeys:
         self._secrets = secrets
         self._secret_id = secret_id
         self._names = names
-        self._workers = Workers()
-        self._keys: Keys | None = None
-        self._fresh_until = 0.0
+        self._stored = Refreshing("The secret", self._fetch, CACHE_SECONDS)
+        self.expire = self._stored.expire  # for when the operator may be mending a key
 
     def read(self, deadline: Deadline) -> Keys:
-        if self._keys and time.time() < self._fresh_until:
-            return self._keys
-        task = self._workers.start(lambda: retry_once(self._fetch, deadline), deadline)
         try:
-            self._keys = task.result()
+            keys = self._stored.start(deadline)()
         except Fault as fault:
-            log.error("The secret could not be read: %s", fault.explain())
-            return self._keys or Keys(problem=f"The secret could not be read: {fault}.")
-        except ConfigError as error:
-            log.error("%s", error)
-            return self._keys if self._keys and _is_filled(self._keys) else Keys(problem=str(error))
+            return Keys(problem=f"The secret could not be read: {fault}.")
         # A new stack's secret is about to be filled, and until then nothing is checked for safety.
-        if _is_filled(self._keys):
-            self._fresh_until = time.time() + CACHE_SECONDS
-        return self._keys
+        if not _is_filled(keys):
+            self.expire()
+        return keys
 
-    def expire(self) -> None:
-        """Looks again next time, since the operator may be mending a key."""
-        self._fresh_until = 0.0
-
-    def _fetch(self) -> Keys:
+    def _fetch(self, known: Keys | None) -> Keys:
         secret = self._secrets.call("get_secret_value", SecretId=self._secret_id)
         if "SecretString" not in secret:
             raise InvalidReply("no SecretString")
         try:
             keys = _keys(json.loads(secret["SecretString"]), self._names)
+            return Keys(keys.values, how_to_set=_HOW_TO_SET)
+        except ConfigError as error:
+            problem = str(error)
         except (ValueError, AttributeError, TypeError):
-            raise ConfigError(
-                f"The stack's secret must be filled with a JSON object of {', '.join(self._names)}."
-            ) from None
-        return Keys(
-            keys.values, how_to_set="The operator must fill in {name} in the stack's secret."
-        )
+            names = ", ".join(self._names)
+            problem = f"The stack's secret must be filled with a JSON object of {names}."
+        log.error("%s", problem)
+        return known if known and _is_filled(known) else Keys(problem=problem)
 
 
 KeySource = EnvironmentKeys | SecretKeys

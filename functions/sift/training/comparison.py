@@ -36,13 +36,8 @@ def compare(model: bytes, fitted_on: Sequence[Example]) -> dict[str, Any]:
         if direction * ((shipped[name] or 0) - (new[name] or 0)) > _MARGIN
     ]
     warning = f"The new model is worse than the shipped one: {', '.join(worse).replace('_', ' ')}."
-    return {
-        **report,
-        "new": new,
-        "shipped": shipped,
-        "worse": worse,
-        "warning": warning if worse else None,
-    }
+    verdict = {"worse": worse, "warning": warning if worse else None}
+    return {**report, "new": new, "shipped": shipped, **verdict}
 
 
 def _page(example: Example) -> str:

@@ -11,10 +11,13 @@ from sift.models.results import SearchResult
 from sift.models.verdicts import TRUSTED_TIERS, Decision
 from sift.publishers import wording
 from sift.publishers.places import path_words, places
+from sift.stores.refreshing import Refreshing
+from sift.stores.store import Store
 from sift.text.sections import section_of_each
 from sift.types import Signal
 from sift.urls.address import Address, is_institution, parents
 
+CACHE_SECONDS = 60
 # Kinds of subdomain that do not change what a tier's pages are.
 _AT_HOME = {"ugc": {"forum"}, "vendor_primary": {"documentation", "corporate"}}
 
@@ -112,3 +115,14 @@ def _doubt(bucket: Bucket, rest: _Remainder, title: str) -> str | None:
     if ranks and not bucket.tests_products:
         return "the title or path suggests a buying list"
     return "the title or path suggests paid content" if wording.has_paid_label(words) else None
+
+
+def preset_source(store: Store) -> Refreshing[Presets]:
+    """The presets in force. If the store cannot be read, the shipped ones serve."""
+
+    def read(_: Presets | None) -> Presets:
+        stored = store.read_presets()
+        unchanged = not stored.edits and stored.shipped in (None, shipped_text())
+        return shipped_presets() if unchanged else Presets(*stored)
+
+    return Refreshing("Stored presets", read, CACHE_SECONDS, shipped_presets)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import ipaddress
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -12,12 +11,11 @@ from sift.manage.overrides.entries import read_override
 from sift.models.overrides import Override
 from sift.text.plain import one_line
 
-MAX_BYTES = 20_000_000
-
 _COLUMNS = ("subject", "action", "tier", "note", "caller")
 _HEADER = re.compile(r"""[\s"']*(subject|action|tier|note|caller)["'\s]*([,;\t])""", re.I)
 _COMMENT = re.compile(r"^\s*[#!].*|\s+#.*")
 _MATCH_PATTERN = re.compile(r"(?:\*|https?)://(?:\*\.)?(\S*?)/?\*?|\|\|([^\s^]+)\^", re.I)
+_IP_ADDRESS = re.compile(r"\d+(\.\d+){3}|[0-9a-f]*:[0-9a-f:]+(%\w+)?")
 _HOME_PAGE = re.compile(r"\*://[^/]+/")
 _HEADINGS = ("subject", "domain", "domains", "host", "site", "url")
 _THIS_MACHINE = re.compile(
@@ -36,9 +34,9 @@ class Defaults(NamedTuple):
     caller: str | None
 
 
-def read_file(data: bytes, defaults: Defaults) -> tuple[list[Override], list[str]]:
+def read_list(text: str, defaults: Defaults) -> tuple[list[Override], list[str]]:
     """The overrides, and a sentence for each line that could not be used."""
-    lines = _lines(data)
+    lines = text.split("\n")
     start = next((n for n, line in enumerate(lines) if _is_header(line)), None)
     rows = _list_rows(lines, defaults) if start is None else _csv_rows(lines, start, defaults)
     overrides, problems = [], []
@@ -61,15 +59,6 @@ def to_csv(overrides: Iterable[Override]) -> str:
 
 Row = tuple[str, str | None, str | None, str | None, str | None]
 Rows = Iterator[tuple[int, Row | str]]  # text in place of a row says what is wrong with the line
-
-
-def _lines(data: bytes) -> list[str]:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"The file is over the limit of {MAX_BYTES:,} bytes.")
-    try:
-        return io.StringIO(data.decode("utf-8-sig"), newline=None).read().split("\n")
-    except UnicodeDecodeError as error:
-        raise InputError("The file is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def _is_header(line: str) -> bool:
@@ -112,10 +101,8 @@ def _csv_rows(lines: list[str], start: int, defaults: Defaults) -> Rows:
                 caller or defaults.caller,
             )
             too_long = any(cells[len(names) :])
-            yield (
-                start + table.line_num,
-                "It has more cells than the header." if too_long else whole,
-            )
+            number = start + table.line_num
+            yield number, "It has more cells than the header." if too_long else whole
     except csv.Error as error:
         raise InputError(f"Line {start + table.line_num} is not valid CSV: {error}.") from error
 
@@ -124,17 +111,14 @@ def _list_rows(lines: list[str], defaults: Defaults) -> Rows:
     for number, line in _meaningful(lines):
         first, *rest = line.split()
         if line.startswith("@"):
-            yield (
-                number,
-                "An exception (@) has no like here. Add it with --action keep if you mean that.",
-            )
+            yield number, "An exception (@) is not imported. To trust it, add it as keep."
         elif line.startswith(("/", "title")) and line.rstrip("i").endswith("/"):
             yield number, "A regular expression cannot be an override."
         elif _HOME_PAGE.fullmatch(line):
             yield number, "It matches only a home page, and an override would cover the site."
         elif number == 1 and line.lower() in _HEADINGS:
             continue
-        elif rest and _is_an_address(first):  # a hosts file
+        elif rest and _IP_ADDRESS.fullmatch(first):  # a hosts file
             yield from ((number, (h, *defaults)) for h in rest if not _THIS_MACHINE.fullmatch(h))
         elif pattern := _MATCH_PATTERN.fullmatch(line):
             yield number, (pattern[1] or pattern[2] or line, *defaults)
@@ -147,14 +131,6 @@ def _meaningful(lines: list[str]) -> Iterator[tuple[int, str]]:
     bare = [_COMMENT.sub("", line[:2000]).strip() for line in lines]
     skipped = bare.index("---", 1) + 1 if bare[:1] == ["---"] and "---" in bare[1:] else 0
     return ((n, line) for n, line in enumerate(bare, start=1) if line.strip(",;") and n > skipped)
-
-
-def _is_an_address(text: str) -> bool:
-    try:
-        ipaddress.ip_address(text)
-    except ValueError:
-        return False
-    return True
 
 
 def _guarded(cell: str) -> str:
