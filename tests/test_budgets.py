@@ -117,6 +117,7 @@ def test_llm_calls_get_what_is_left(store, llm, env, capsys):
 @pytest.mark.parametrize("fault", ["500", "error", "rubbish"])
 def test_a_counter_out_of_reach_spends_nothing(table, llm, env, fault):
     env(SIFT_DAILY_SEARCHES=9, SIFT_DAILY_LLM_CALLS=9)
+    classify([])  # reads the overrides, without which nothing is judged
     llm.faults["dynamodb"] = fault
     code, body = send("POST", "/search", {"query": "x"})
     assert (code, body["error"]["code"]) == (503, "budget_unavailable")
@@ -181,7 +182,7 @@ def test_replies_are_kept_for_a_while_and_only_so_many(upstreams, env, later, mo
     monkeypatch.setattr(shared, "MOST_KEPT", 2)
     env(SIFT_SEARCH_CACHE_SECONDS=60)
     assert [calls(), calls(verbosity="full"), calls(country="DE"), calls()] == [1, 1, 2, 2]
-    assert [calls(max_results=2), calls(), calls()] == [3, 4, 4]
+    assert [calls(max_results=2), calls(), calls(country="DE")] == [3, 3, 4]
     later(61)
     assert calls() == 5
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from sift.models.verdicts import TRUSTED_TIERS
+from sift.pages.declarations import Declarations
 from sift.pages.evidence.gather import gather_evidence
 from sift.urls.address import parse_url
 from tests.fakes.brave import result
@@ -44,7 +45,7 @@ def ranking(link="https://shop.example/{}", names=("Boilo", "Steamy", "Pourwell"
 
 
 def seen(html, url=KETTLES):
-    return gather_evidence(LexborHTMLParser(html), parse_url(url))
+    return gather_evidence(tree := LexborHTMLParser(html), Declarations(tree), parse_url(url))
 
 
 def judged(url, html):
@@ -200,5 +201,5 @@ ODD_MARKUP = [
 def test_odd_markup_gives_evidence_and_is_left_as_it_was(html):
     tree = LexborHTMLParser(html)
     before = tree.html
-    gather_evidence(tree, parse_url(KETTLES)).observations()
+    gather_evidence(tree, Declarations(tree), parse_url(KETTLES)).observations()
     assert tree.html == before

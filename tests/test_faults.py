@@ -60,7 +60,9 @@ def test_judge(world, env, fault, provider, service):
 
 
 @every_fault
-def test_dynamodb(world, logs, fault):
+def test_dynamodb(world, logs, later, fault):
+    classify([])  # with no copy of the overrides, sift would judge nothing
+    later(600)
     world.faults["dynamodb"] = fault
     assert tiers(search()) == WHOLE
     assert "Stored presets could not be read" in str(logs()) and recovers(world)

@@ -172,16 +172,16 @@ def test_no_redirect_or_title_gets_round_an_override(cli, web):
     assert actions(classify(titled)) == ["tag", "block"]
 
 
-def test_the_last_copy_serves_and_with_none_the_reply_says_so(stack, upstreams, cli, later):
+def test_the_last_copy_serves_and_with_none_nothing_is_judged(stack, upstreams, cli, later):
     cli("overrides", "add", "pinterest.com", "--action", "block", "--stack", "Sift")
     upstreams.faults["dynamodb"] = "500"
-    assert "were not applied" in classify(PINS)["summary_hints"][-1]
+    status, body = send("POST", "/classify", {"results": PINS})
+    assert (status, body["error"]["code"]) == (503, "overrides_unavailable")
     upstreams.faults.clear()
     classify(PINS)
     later(600)
     upstreams.faults["dynamodb"] = "500"
-    body = classify(PINS)
-    assert actions(body) == ["block"] * 2 and "not applied" not in str(body)
+    assert actions(classify(PINS)) == ["block"] * 2
 
 
 def test_an_import_that_fails_changes_nothing(stack, upstreams, cli):

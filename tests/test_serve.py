@@ -134,7 +134,7 @@ def test_on_another_address_every_route_that_spends_needs_the_key(
         assert not upstreams.calls
 
         with socket.create_connection(("127.0.0.2", client.base_url.port), 30) as unfinished:
-            unfinished.sendall(b"POST /search HTTP/1.1\r\nContent-Length: 99\r\n\r\n")
+            unfinished.sendall(b"POST /search HTTP/1.1\r\nHost: a\r\nContent-Length: 99\r\n\r\n")
             assert unfinished.recv(99).startswith(b"HTTP/1.1 401")
 
         container = {"Authorization": f"bearer {KEY}", "Host": "host.docker.internal:8000"}

@@ -49,16 +49,15 @@ def _headers(api_key: str | None) -> dict[str, str]:
     key = (os.environ.get("SIFT_API_KEY", "") if api_key is None else api_key).strip()
     if not re.fullmatch(r"[!-~]*", key):
         raise ConfigError("api_key holds a space or a character that no key has.")
-    return {"Content-Type": "application/json"} | (
-        {"Authorization": f"Bearer {key}"} if key else {}
-    )
+    bearer = {"Authorization": f"Bearer {key}"} if key else {}
+    return {"Content-Type": "application/json", **bearer}
 
 
 def _read(response: HttpResponse, reply: Any) -> dict[str, Any]:
     status, wait = response.status, int(response.seconds("retry-after") or 0) or None
     with contextlib.suppress(InvalidReply):
         match response.json():
-            case body if status == 200 and reply.__required_keys__ & body.keys():
+            case body if status == 200 and reply.__required_keys__ <= body.keys():
                 return body
             case {"error": {"code": str(code), "message": str(message)}}:
                 raise SiftError(message, code, status, wait)

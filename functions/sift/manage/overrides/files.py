@@ -93,13 +93,8 @@ def _csv_rows(lines: list[str], start: int, defaults: Defaults) -> Rows:
             action, tier, note, caller = (row.get(name) for name in Defaults._fields)
             if not (action or tier):
                 action, tier = defaults.action, defaults.tier
-            whole = (
-                row.get("subject", ""),
-                action,
-                tier,
-                note or defaults.note,
-                caller or defaults.caller,
-            )
+            note, caller = note or defaults.note, caller or defaults.caller
+            whole = row.get("subject", ""), action, tier, note, caller
             too_long = any(cells[len(names) :])
             number = start + table.line_num
             yield number, "It has more cells than the header." if too_long else whole
