@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 import sift
 from tests.fakes import brave
-from tests.support import free_port, serving, tiers
+from tests.support import classify, free_port, serving, tiers
 
 PAPER = {"url": "https://arxiv.org/abs/1706.03762", "title": "Eine Vorabfassung \ud800 ü"}
 
@@ -176,7 +176,7 @@ def test_a_librarys_own_objects_are_results_here_and_on_a_server():
 
 
 def test_the_remote_client_loads_nothing_of_the_server(upstreams):
-    upstreams.faults["mirror"] = (200, {"results": [], "summary_hints": []})
+    upstreams.faults["mirror"] = (200, classify([]))
     program = (
         f"import json, sift, sys; sift.Client({upstreams.url!r}).search('hepa');"
         "print(json.dumps(list(sys.modules)))"
