@@ -106,6 +106,19 @@ def test_edits_that_are_gone_come_back_from_the_backup(database, lose):
     assert stores()[1].read().entries == ENTRIES
 
 
+def test_a_damaged_file_of_an_older_release_is_not_migrated(folder, cli):
+    shutil.copytree(SECOND, folder, dirs_exist_ok=True)
+    DAMAGE["pages"](database := folder / "sift.db")
+    damaged = database.read_bytes()
+    assert cli("overrides", "list").code == 1 and database.read_bytes() == damaged
+
+
+def test_an_override_that_makes_no_sense_is_a_clear_error(folder, cli):
+    stores()[1].edit({" spam.example": "blxck\t\t"})
+    done = cli("classify", "-", stdin='["https://spam.example/"]')
+    assert done.code == 1 and "spam.example is damaged" in done.err
+
+
 @pytest.mark.parametrize("content", [b"", b"spoiled", b"\x1f\x8bspoiled"])
 def test_a_damaged_backup_never_passes_for_no_overrides(database, content):
     database.unlink()

@@ -1,7 +1,9 @@
 import contextlib
 import json
 import socket
+import sys
 import threading
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -177,3 +179,21 @@ def test_an_unsafe_start_is_refused(cli, env, arguments, variable, words):
     env(SIFT_API_KEY=variable)
     done = cli("serve", *arguments)
     assert done.code == 2 and words in done.err and "hush" not in done.err
+
+
+def test_a_connection_that_sends_no_whole_request_is_closed():
+    program = "from sift.api import server; server.WAIT_SECONDS = 0.2; import sift.__main__"
+    with serving([sys.executable, "-c", program]) as (url, _):
+        for sent in (b"", b"POST /search HTTP/1.1\r\nHo"):
+            with socket.create_connection(("127.0.0.1", httpx.URL(url).port), 60) as connection:
+                connection.sendall(sent)
+                assert connection.recv(1) == b""
+
+
+def test_a_client_that_sends_too_much_hears_why(client):
+    with pytest.raises(urllib.error.HTTPError, match="413"):
+        urllib.request.urlopen(f"{client.base_url}/classify", b"x" * 12_000_000)
+    with socket.create_connection(("127.0.0.1", client.base_url.port), 30) as connection:
+        head = b"POST /classify HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9999999999\r\n\r\n"
+        connection.sendall(head)
+        assert connection.recv(99).startswith(b"HTTP/1.1 413")

@@ -27,8 +27,7 @@ from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.read import Reading
 from sift.pipeline.timetable import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
 from sift.retractions import INDEX_NAME
-from sift.retractions.checker import RetractionChecker
-from sift.retractions.source import IndexSource
+from sift.retractions.checker import IndexSource, RetractionChecker
 from sift.safety.checker import SafetyChecker
 from sift.safety.safe_browsing import SafeBrowsing
 from sift.safety.web_risk import WebRisk

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from sift.api import cors
 from sift.api.access import check_access
@@ -15,13 +16,29 @@ from sift.api.handler import error_response, respond
 from sift.errors import InputError, SiftError
 from sift.inputs.documents import check_size
 
-_BODY_SECONDS = 60
+WAIT_SECONDS = 60
+_DRAINED_BYTES = 50_000_000  # a client that is still sending would never see its refusal
 _THREADS = 128  # more than are admitted, so that a cheap route never waits for a search
+
+
+class _Connection(H11Protocol):
+    """Closes when no request arrives. uvicorn itself would wait for headers for ever."""
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self.loop.call_later(WAIT_SECONDS, self._close_if_idle, None)
+
+    def _close_if_idle(self, last: Any) -> None:
+        if self.cycle is last and (last is None or last.response_complete):
+            self.transport.close()
+        elif not self.transport.is_closing():
+            self.loop.call_later(WAIT_SECONDS, self._close_if_idle, self.cycle)
 
 
 def serve_forever(listener: socket.socket, application: Any) -> None:
     options: dict[str, Any] = {"log_level": "error", "lifespan": "off", "ws": "none"}
-    uvicorn.Server(uvicorn.Config(application, timeout_keep_alive=60, **options)).run([listener])
+    options |= {"timeout_keep_alive": WAIT_SECONDS, "timeout_graceful_shutdown": 3}
+    uvicorn.Server(uvicorn.Config(application, http=_Connection, **options)).run([listener])
 
 
 class Gateway:
@@ -36,7 +53,7 @@ class Gateway:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
         try:
             check_access(self._key, method, path, headers)
-            body = await asyncio.wait_for(_read_body(receive), _BODY_SECONDS)
+            body = await asyncio.wait_for(_read_body(receive, headers), WAIT_SECONDS)
             # The place is given up before the reply is sent, so the caller's next request finds it.
             with self._admission.admit(method, path, body):
                 event = self._event(method, path, dict(headers), body)
@@ -61,11 +78,11 @@ class Gateway:
         return event | {"body": base64.b64encode(body).decode(), "isBase64Encoded": True}
 
 
-async def _read_body(receive: Any) -> bytes:
-    body = bytearray()
+async def _read_body(receive: Any, headers: dict[str, str]) -> bytes:
+    body, declared = bytearray(), int(headers.get("content-length", 0))
     message: dict[str, Any] = {"more_body": True}
-    while message.get("more_body"):
+    while message.get("more_body") and max(declared, len(body)) <= _DRAINED_BYTES:
         message = await receive()
         body += message.get("body", b"")
-        check_size(len(body), "The request")
+    check_size(max(declared, len(body)), "The request")
     return bytes(body)

@@ -49,9 +49,8 @@ def print_results(outcome: Outcome) -> None:
     out = console()
     width, digits = out.width, len(str(max((item.rank for item in outcome.returned), default=0)))
     if query := outcome.listing.corrected_query:
-        print_lines(
-            out, [*wrap(Text(f"Showing results for: {one_line(query, 500)}"), width), Text()]
-        )
+        corrected = Text(f"Showing results for: {one_line(query, 500)}")
+        print_lines(out, [*wrap(corrected, width), Text()])
     for item in outcome.returned:
         print_lines(out, _result(item, outcome.request, digits, width))
     print_lines(out, summary(outcome, width))

@@ -1,11 +1,13 @@
 """What one of the doctor's checks says, and the checks on the pipeline's own parts."""
 
+import difflib
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
+from sift.api.oauth.resource import OAUTH_NAMES
 from sift.engines.provider_engine import ProviderEngine
 from sift.errors import Fault, SiftError
 from sift.judges.llm.backend import CutOff
@@ -16,7 +18,7 @@ from sift.models.requests import SearchRequest
 from sift.models.results import read_result
 from sift.observations.sinks import LOG_NAME
 from sift.pipeline.pipeline import Pipeline
-from sift.settings import Settings
+from sift.settings import VARIABLE_NAMES, Settings
 from sift.stores.sqlite_cache import CacheFile
 from sift.stores.sqlite_edits import EditsFile
 from sift.stores.sqlite_file import check
@@ -30,6 +32,8 @@ PROBE = {
     "title": "Why every small business needs a CRM",
     "description": "Five signs that you have outgrown spreadsheets. Start your free trial today.",
 }
+# Clients read SIFT_API_KEY and SIFT_URL, and a stack's authorizer the last.
+_REAL = (*VARIABLE_NAMES, *OAUTH_NAMES, "SIFT_API_KEY", "SIFT_URL", "SIFT_KEYS_TABLE")
 _GOOGLE_TEST_PAGE = "http://testsafebrowsing.appspot.com/s/malware.html"
 _JUDGE_MENDS = {
     "bedrock": "The model must be an inference profile's id, and you need bedrock:InvokeModel."
@@ -91,9 +95,8 @@ def check_safety(pipeline: Pipeline, keys: Keys) -> Diagnosis:
     if report.check != "ok":
         raise Fault(report.problem)
     if not report.flags:
-        return Diagnosis(
-            "warn", "Google's test page was not flagged.", "Check SIFT_SAFE_BROWSING_URL."
-        )
+        mend = "Check SIFT_SAFE_BROWSING_URL."
+        return Diagnosis("warn", "Google's test page was not flagged.", mend)
     return Diagnosis("ok", "Google's malware test page is flagged.")
 
 
@@ -158,3 +161,14 @@ def check_database(settings: Settings) -> Diagnosis:
             pass  # an edit that changes nothing still renews the backup
     cache.run(check)
     return check_stores(settings)
+
+
+def check_variables(names: Iterable[str]) -> Iterator[Diagnosis]:
+    """Names each variable that sift does not read, but never its value."""
+    by_stem = {name.removeprefix("SIFT_"): name for name in _REAL}
+    for name in sorted(names):
+        if name.upper().startswith("SIFT_") and name not in _REAL:
+            stem = name.upper().removeprefix("SIFT_")
+            (nearest,) = difflib.get_close_matches(stem, by_stem, n=1, cutoff=0)
+            mend = f"The nearest real one is {by_stem[nearest]}."
+            yield Diagnosis("warn", f"{name} is set, but sift does not read it.", mend)

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sift.doctor import checks
-from sift.doctor.checks import Diagnosis, attempt, check_database
+from sift.doctor.checks import Diagnosis, attempt, check_database, check_variables
 from sift.doctor.endpoint import check_endpoint
 from sift.doctor.oauth import check_oauth
 from sift.doctor.retractions import check_retractions
 from sift.doctor.subscription import check_subscription
-from sift.doctor.variables import check_variables
 from sift.engines.catalog import base_url, build_engines
 from sift.errors import ConfigError
 from sift.manage.reports.athena import ask_athena

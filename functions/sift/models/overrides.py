@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple, get_args
 
+from sift.errors import SiftError
+from sift.models.verdicts import TIERS
 from sift.types import Tier
 
 OverrideAction = Literal["keep", "tag", "block", "hide"]
@@ -30,6 +32,9 @@ class Override(NamedTuple):
     def from_stored(cls, key: str, value: str) -> "Override":
         caller, _, subject = key.partition(" ")
         action, tier, note, made_at = f"{value}\t".split("\t")[:4]
+        if action not in ("", *ACTIONS) or tier not in ("", *TIERS):
+            message = f"The stored override on {subject} is damaged. Remove it, and add it again."
+            raise SiftError(message, "overrides_unavailable", 503)
         return cls._make(field or None for field in (subject, action, tier, note, caller, made_at))
 
     @property

@@ -54,8 +54,6 @@ def policy_line(name: PolicyName, item: Item, check: CheckStatus) -> tuple[Actio
     grave = [c for c in item.cautions if CAUTIONS[c].action == "block" and name != "lenient"]
     if blocked := [trait for trait in traits if trait in POLICIES[name].block or trait in grave]:
         return "block", f"the {name} policy blocks {blocked[0]}"
-    if tagged := [
-        trait for trait in traits if trait in POLICIES[name].tag or trait in item.cautions
-    ]:
+    if tagged := [t for t in traits if t in POLICIES[name].tag or t in item.cautions]:
         return "tag", f"the {name} policy tags {tagged[0]}"
     return "keep", f"the {name} policy neither blocks nor tags {item.verdict.tier}"

@@ -50,9 +50,8 @@ class SafetyChecker:
         tasks = []
         for batch in self._provider.batches(unknown):
             call = functools.partial(self._provider.lookup, batch, keys[SAFETY_KEY], deadline)
-            tasks.append(
-                self._workers.start(functools.partial(retry_once, call, deadline), deadline)
-            )
+            retried = functools.partial(retry_once, call, deadline)
+            tasks.append(self._workers.start(retried, deadline))
         return lambda: self._finish(urls, known, tasks, asked_at)
 
     def _finish(

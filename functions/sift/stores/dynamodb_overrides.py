@@ -22,7 +22,7 @@ from sift.transport.aws import AwsService
 OVERRIDES_KEY = "overrides"
 _PART_BYTES = 350_000  # an item holds 400 KB
 _TRIES = 5
-FORMAT_VERSION = 2  # in version 1, an override did not say when it was made
+OVERRIDES_FORMAT = 2  # in version 1, an override did not say when it was made
 
 Item = dict[str, Any]
 
@@ -56,7 +56,7 @@ class DynamoOverrides:
         if not (heads := self._query(OVERRIDES_KEY)):
             return StoredOverrides(None, {})
         version, count = heads[0]["version"]["S"], int(heads[0]["parts"]["N"])
-        if int(heads[0]["format"]["N"]) > FORMAT_VERSION:
+        if int(heads[0]["format"]["N"]) > OVERRIDES_FORMAT:
             raise Fault("the overrides were written by a newer release of sift")
         if known and known.version == version:
             return known
@@ -102,4 +102,4 @@ class DynamoOverrides:
 
 
 def _item(partition: str, sort: str) -> Item:
-    return {"pk": {"S": partition}, "sk": {"S": sort}, "format": {"N": str(FORMAT_VERSION)}}
+    return {"pk": {"S": partition}, "sk": {"S": sort}, "format": {"N": str(OVERRIDES_FORMAT)}}

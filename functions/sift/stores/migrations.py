@@ -118,7 +118,6 @@ def is_in_wal_mode(path: Path) -> bool:
 
 def leave_shared_file(edits: sqlite3.Connection, folder: Path) -> None:
     """Folds version 1's write-ahead log into the file, and lets the cache take its share."""
-    version(edits, EDITS)  # a newer release's file is left as it is
     edits.execute("PRAGMA journal_mode = DELETE")
     with contextlib.suppress(*ERRORS), connect(folder / CACHE_NAME) as cache:
         upgrade_cache(cache, folder)

@@ -47,7 +47,7 @@ class EditsFile:
         with self._faults(), _ONE_AT_A_TIME, self._write_lock():
             self._upgrade()
             with connect(self.path) as database:
-                check(database)  # so that damage never reaches the backup
+                check(database)  # so that a broken file never replaces the backup
                 with database:
                     yield database
                 try:
@@ -56,9 +56,7 @@ class EditsFile:
                     log.warning("The edit was saved, but %s was not: %s", self.backup, error)
 
     def _is_current(self) -> bool:
-        if not has_content(self.path):
-            return False
-        if migrations.is_in_wal_mode(self.path):
+        if not has_content(self.path) or migrations.is_in_wal_mode(self.path):
             return False
         with connect(self.path) as database:
             return migrations.version(database, migrations.EDITS) == len(migrations.EDITS)
@@ -67,11 +65,10 @@ class EditsFile:
         """Creates, restores or migrates the file, unless another process just has."""
         if self._is_current():
             return
-        with connect(self.path) as database:
+        with self._in_memory() as edits, connect(self.path) as database:
             migrations.leave_shared_file(database, self.path.parent)
-            with self._in_memory() as edits:
-                self._back_up(edits)
-                edits.backup(database)  # one transaction, so a crash leaves the old file or the new
+            self._back_up(edits)
+            edits.backup(database)  # one transaction, so a crash leaves the old file or the new
 
     @contextlib.contextmanager
     def _in_memory(self) -> Iterator[sqlite3.Connection]:

@@ -41,8 +41,9 @@ def until(deadline: Deadline) -> Iterator[None]:
     except httpcore.TimeoutException as error:
         raise Timeout from error
     except _FAILURES as error:
-        # Only the class is named: some messages quote headers, and so keys.
-        raise Fault("no connection", detail=type(error).__name__, retry_after=0) from error
+        # Once something has been sent, a message may quote the headers, and so a key.
+        cause = str(error) if isinstance(error, httpcore.ConnectError) else type(error).__name__
+        raise Fault("no connection", detail=cause, retry_after=0) from error
     finally:
         _deadline.reset(token)
 

@@ -42,7 +42,7 @@ class HttpResponse:
     def seconds(self, header: str) -> float | None:
         """The first number in a header such as Retry-After."""
         try:
-            return max(0.0, float(self.headers[header].split(",")[0]))
+            return min(max(0.0, float(self.headers[header].split(",")[0])), 10**9)
         except (KeyError, ValueError):
             return None
 

@@ -8,7 +8,7 @@ import math
 import re
 
 from sift.judges.embedded import words as vocabulary
-from sift.judges.embedded.imitation import without_imitations
+from sift.judges.embedded.borrowed_names import without_imitations
 from sift.judges.embedded.patterns import page_patterns
 from sift.models.results import SearchResult
 from sift.publishers.kinds import FAMILIES, publisher_kind

@@ -2,10 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from sift.judges.embedded import borrowed_names
+from sift.judges.embedded.borrowed_names import (
+    imitates_a_host,
+    in_paid_section,
+    is_mismatch,
+    needs_the_llm,
+)
 from sift.judges.embedded.explain import deciding_features
 from sift.judges.embedded.features import extract
-from sift.judges.embedded.imitation import imitates_a_host
 from sift.judges.embedded.model import LinearModel, Prediction
 from sift.judges.embedded.reasons import reason_for
 from sift.judges.embedded.withholding import why_withheld
@@ -54,7 +58,7 @@ class EmbeddedJudge:
 
     def decide_if_sure(self, result: SearchResult) -> Decision | None:
         """The decision, if it is sure enough to spare the LLM."""
-        if borrowed_names.needs_the_llm(result):
+        if needs_the_llm(result):
             return None
         decision = self.decide(result)
         model = self.pages if result.content else self.model
@@ -86,16 +90,14 @@ def _in_its_place(result: SearchResult, tier: Tier, confidence: float, reason: s
     assert result.address
     # A university writes its own press releases, while a newspaper reprints other people's.
     publisher = not is_institution(result.address.host)
-    if tier == "independent_editorial" and borrowed_names.in_paid_section(
-        result.address, publisher
-    ):
+    if tier == "independent_editorial" and in_paid_section(result.address, publisher):
         return typical_verdict("unknown", 0, "Unsure: outside the publisher's editorial pages")
     if tier in TRUSTED_TIERS and imitates_a_host(result.address):
         return typical_verdict("unknown", 0, "Unsure: the address includes another site's name")
     if tier in ("vendor_primary", "ugc") and _is_a_strangers_pharmacy(result):
         return typical_verdict("unknown", 0, "Unsure: mentions medicine without a prescription")
     axes: dict[str, object] = {}
-    if tier in _SELLING_TIERS and borrowed_names.is_mismatch(result):
+    if tier in _SELLING_TIERS and is_mismatch(result):
         axes["domain_content_mismatch"] = True
     elif tier == "vendor_primary" and _is_documentation(result.address):
         axes["commercial_intent"] = "low"
