@@ -27,9 +27,10 @@ print(json.dumps([seconds, int(peak_kb)]))
 BARE = """
 import boto3, httpx, pydantic
 from aws_lambda_powertools import Logger, Metrics
+from aws_lambda_powertools.event_handler import APIGatewayRestResolver
 class Body(pydantic.BaseModel):
     query: str
-httpx.Client(), Logger(), Metrics(namespace="bare")
+httpx.Client(), Logger(), Metrics(namespace="bare"), APIGatewayRestResolver(enable_validation=True)
 [boto3.client(name) for name in ("dynamodb", "firehose", "secretsmanager")]
 """
 SIFT = """
@@ -37,6 +38,7 @@ from sift.api.handler import lambda_handler
 assert json.loads(lambda_handler(event, None)["body"])["stats"]["vectorized"] == 3
 """
 DEPLOYED = {
+    "AWS_LAMBDA_FUNCTION_NAME": "sift",
     "SIFT_TABLE": "table",
     "SIFT_STREAM": "stream",
     "SIFT_SECRET": "secret",

@@ -41,10 +41,8 @@ def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterat
     (item,) = outcome.fetched
     verdict, by = item.verdict, _DECIDERS[item.decision.decided_by]
     yield "address", _address(item)
-    yield (
-        "safety",
-        f"Listed as {item.flag['threat']}." if item.flag else _SAFETY[outcome.safety_check],
-    )
+    listed = item.flag and f"Listed as {item.flag['threat']}."
+    yield "safety", listed or _SAFETY[outcome.safety_check]
     if item.page:
         seen = [signal["match"] for signal in item.signals if signal["origin"] == "page"]
         yield "page", ". ".join([f"Its status is {item.page.status}", *seen]) + "."
@@ -53,10 +51,8 @@ def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterat
     yield "publisher", _publisher(item)
     yield "top tiers", _top_tiers(item, pipeline.judges.embedded)
     yield "verdict", f"{verdict.tier}, decided by {by}: {verdict.reason}."
-    yield (
-        "cautions",
-        " ".join(f"{code}: {CAUTIONS[code].note}" for code in item.cautions) or "None.",
-    )
+    notes = " ".join(f"{code}: {CAUTIONS[code].note}" for code in item.cautions)
+    yield "cautions", notes or "None."
     action, line = policy_line(request.safety, item, outcome.safety_check)
     yield "action", f"{action}, because {line}. The weight is {item.weight:.2f}."
 
