@@ -66,7 +66,7 @@ def env(monkeypatch, tmp_path):
         if name.startswith((*theirs, "TAVILY_API_KEY")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.delenv("COLUMNS", raising=False)  # it would wrap the messages that tests look for
-    set_variables(SIFT_DATA_DIR=tmp_path / "data")
+    set_variables(SIFT_DATA_DIR=tmp_path / "data", SIFT_RETRACTIONS="off")
     monkeypatch.setattr(boto3, "DEFAULT_SESSION", None)
     wiring._pipeline_for.cache_clear()
     return set_variables

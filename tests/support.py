@@ -36,6 +36,7 @@ OFFLINE = {
     "CDK_DISABLE_CLI_TELEMETRY": "true",
     "CDK_DISABLE_VERSION_CHECK": "true",
     "UV_PYTHON_DOWNLOADS": "never",
+    "SIFT_RETRACTIONS": "off",
 }
 
 

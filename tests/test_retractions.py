@@ -1,7 +1,10 @@
 """The index, from the command that builds it to the notice on a result."""
 
+import threading
+import time
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from sift.models.items import Item
@@ -12,7 +15,7 @@ from sift.settings import environment, load_settings
 from sift.transport.deadline import Deadline
 from sift.wiring import build_retractions
 from tests.fakes.retractions import Sources, notice, table
-from tests.support import cautions, classify
+from tests.support import actions, cautions, classify, serving
 
 NOTICES = [
     notice("10.5555/Tea.1", 1001),
@@ -265,3 +268,58 @@ def test_a_reply_carries_the_notices_and_a_new_index_is_used_at_once(from_file):
     from_file(table(NOTICES))
     body = classify(papers)
     assert (body["retraction_check"], cautions(body)) == ("ok", [["retracted"], ["concern"], []])
+
+
+PAPER = "http://doi.org/10.5555/tea.1"
+
+
+@pytest.mark.parametrize(
+    ("variables", "is_built"),
+    [({}, True), ({"SIFT_RETRACTIONS": "off"}, False), ({"SIFT_PAGES": "off"}, False)],
+)
+def test_an_audit_builds_the_index_unless_told_not_to(
+    upstreams, web, env, cli, variables, is_built
+):
+    Sources(upstreams, env, NOTICES)
+    env(**{"SIFT_RETRACTIONS": "on"} | variables)
+    cli("audit", "-", stdin="http://www.epa.gov/radon")
+    assert "mirror" not in upstreams.calls
+    assert ("retracted" in cautions(cli("audit", "-", "--json", stdin=PAPER).json)[0]) == is_built
+    assert ("mirror" in upstreams.calls) == is_built
+
+
+def test_an_old_index_is_renewed_and_a_fresh_one_is_not(upstreams, web, env, cli, later):
+    Sources(upstreams, env, NOTICES)
+    env(SIFT_RETRACTIONS="on")
+    counts = []
+    for seconds in (0, 7200, 86_400):
+        later(seconds)
+        cli("audit", "-", stdin=PAPER)
+        counts.append(sum(call.target == "/notices.csv" for call in upstreams.calls["mirror"]))
+    assert counts == [1, 1, 2]
+
+
+def test_a_gate_cannot_pass_when_the_index_cannot_be_built(upstreams, web, env, cli):
+    Sources(upstreams, env, NOTICES).download = (404, b"")
+    env(SIFT_RETRACTIONS="on")
+    web.pages[PAPER] = (403, "", {})
+    done = cli("audit", "-", "--fail-on", "block", "--json", stdin=PAPER)
+    assert done.code == 1 and "not_checked" in cautions(done.json)[0]
+
+
+def test_a_server_builds_the_index_while_it_answers(upstreams, env):
+    sources, asked = Sources(upstreams, env, NOTICES), threading.Event()
+    upstreams.faults["mirror"] = lambda call: asked.wait(60) and sources._answer(call)
+    env(SIFT_RETRACTIONS="on")
+    with serving() as (url, _):
+
+        def check():
+            return httpx.post(f"{url}/classify", json={"results": [PAPER]}, timeout=30).json()
+
+        assert check()["retraction_check"] == "disabled"
+        asked.set()
+        for _ in range(600):
+            if (body := check())["retraction_check"] == "ok":
+                break
+            time.sleep(0.1)
+    assert actions(body) == ["block"]

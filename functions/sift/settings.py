@@ -77,6 +77,7 @@ class Settings(Model):
     search_lang: Language | None = None
     safety_provider: Literal["safe_browsing", "web_risk"] = "safe_browsing"
     safe_browsing_url: BaseUrl | None = None
+    retractions: Literal["on", "off"] = "on"
     retractions_url: Url | None = None
     europe_pmc_url: BaseUrl | None = None
 

@@ -30,8 +30,10 @@ Intent = Literal["high", "medium", "low", "none"]
 Threat = Literal["MALWARE", "SOCIAL_ENGINEERING", "UNWANTED_SOFTWARE"]
 CheckStatus = Literal["ok", "failed", "disabled"]
 CautionCode = Literal[
+    "dead_link",
     "retracted",
     "concern",
+    "page_not_confirmed",
     "satire",
     "state_controlled",
     "advertisement",

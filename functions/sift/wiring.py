@@ -28,6 +28,7 @@ from sift.pipeline.read import Reading
 from sift.pipeline.timetable import KEYS_SHARE, STORE_SHARE, WRITE_SHARE
 from sift.retractions import INDEX_NAME
 from sift.retractions.checker import IndexSource, RetractionChecker
+from sift.retractions.upkeep import Upkeep
 from sift.safety.checker import SafetyChecker
 from sift.safety.safe_browsing import SafeBrowsing
 from sift.safety.web_risk import WebRisk
@@ -75,7 +76,7 @@ def build_pipeline(variables: dict[str, str], http: Http | None = None) -> Pipel
     return Pipeline(
         keys=_keys(settings, variables),
         engine=_engine(settings, http),
-        safety=SafetyChecker(safety(http, settings.safe_browsing_url)),
+        safety=SafetyChecker(safety(http, settings.safe_browsing_url), settings.pages_allow),
         retractions=build_retractions(settings),
         reading=Reading(PageReader(fetching if settings.pages == "on" else None)),
         overrides=override_source(build_overrides(settings, store_seconds), store_seconds),
@@ -110,7 +111,16 @@ def build_overrides(settings: Settings, timeout: float = 10) -> OverrideStore:
 def build_retractions(settings: Settings) -> RetractionChecker:
     seconds = _store_seconds(settings)
     store = build_index_store(settings, seconds)
-    return RetractionChecker(IndexSource(store, seconds if settings.bucket else None))
+    if settings.bucket:  # a stack has a function of its own to renew it
+        return RetractionChecker(IndexSource(store, seconds))
+
+    def build() -> object:
+        from sift.retractions.update import update_from_network
+
+        return update_from_network(store, settings.retractions_url, settings.europe_pmc_url)
+
+    may_download = settings.retractions == settings.pages == "on"
+    return RetractionChecker(IndexSource(store), Upkeep(build) if may_download else None)
 
 
 def build_index_store(settings: Settings, timeout: float = 20, attempts: int = 1) -> Blob:

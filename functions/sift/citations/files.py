@@ -9,7 +9,8 @@ from sift.citations.markup import in_html, in_markdown
 from sift.citations.prose import Mention, in_text
 from sift.citations.records import in_json, in_table
 from sift.errors import InputError
-from sift.inputs.documents import MAX_ITEMS, is_json, load_json_lines, text_of
+from sift.inputs.documents import is_json, load_json_lines
+from sift.inputs.files import MAX_ITEMS, UserFile, is_table
 from sift.urls.address import parse_url
 
 FORMATS: dict[str, Callable[[str], Iterable[Mention]]] = {
@@ -35,16 +36,14 @@ class Citation(NamedTuple):
     line: int
 
 
-def citations(files: Iterable[tuple[str, bytes]], form: str | None = None) -> list[Citation]:
+def citations(files: Iterable[UserFile], form: str | None = None) -> list[Citation]:
     """Each distinct link where it is first written, in the order of the files and their lines."""
     distinct: dict[str, tuple[int, Citation]] = {}
-    for number, (name, data) in enumerate(files):
-        for url, line in _links(name, data, form):
-            if "\ufffd" in url:
-                raise InputError(f"{name} is not UTF-8 in a link on line {line}. Save it as UTF-8.")
+    for number, file in enumerate(files):
+        for url, line in _links(file, form):
             first = distinct.get(key := _identity(url))
             if not first or (first[0] == number and line < first[1].line):
-                distinct[key] = number, Citation(url, name, line)
+                distinct[key] = number, Citation(url, file.name, line)
             if len(distinct) > MAX_ITEMS:
                 raise InputError(
                     f"There are more than {MAX_ITEMS:,} distinct links, which is the limit."
@@ -53,21 +52,19 @@ def citations(files: Iterable[tuple[str, bytes]], form: str | None = None) -> li
     return [found for _, found in sorted(distinct.values(), key=lambda f: (f[0], f[1].line))]
 
 
-def _links(name: str, data: bytes, form: str | None) -> Iterable[Mention]:
-    # Only the links need to be legible, so a stray byte elsewhere does no harm.
-    text = text_of(data, name, errors="replace")
-    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
-        raise InputError(f"{name} is not a text file. Save it as Markdown, HTML, text or CSV.")
-    form = form or _BY_SUFFIX.get(PurePath(name).suffix.lower())
+def _links(file: UserFile, form: str | None) -> Iterable[Mention]:
+    text, form = file.text(), form or _BY_SUFFIX.get(PurePath(file.name).suffix.lower())
     if form == "json":
-        load_json_lines(text, name)
+        load_json_lines(text, file.name)
     return FORMATS[form or _format_of(text)](text)
 
 
 def _format_of(text: str) -> str:
     if is_json(text):
         return "json"
-    return "html" if _HTML.match(text) else "markdown"
+    if _HTML.match(text):
+        return "html"
+    return "csv" if is_table(text) else "markdown"
 
 
 def _identity(url: str) -> str:

@@ -78,15 +78,17 @@ class _Markdown(MarkdownIt):
         return url  # as it was written, so that the author can search for it
 
 
-def in_markdown(text: str, line: int = 1) -> Iterator[Mention]:
+def in_markdown(text: str, line: int = 1, fences: bool = True) -> Iterator[Mention]:
     """A reference counts where it is defined, since that is where its address is written."""
     env: dict[str, Any] = {"link_open": set(), "image": set()}
     text = with_spaces_encoded(text)
     lines, definitions = text.split("\n"), []
-    for block in _blocks().parse(text, env):
+    for block in _blocks(fences).parse(text, env):
         first, last = block.map or (0, 0)
         if block.type in ("inline", "html_block"):
             yield from _in_paragraph(block.content, line + first, env)
+        elif block.type == "fence" and not _is_closed(block, lines):
+            yield from in_markdown(block.content, line + first + 1, fences=False)
         elif block.type == "fence" and block.info.strip().lower() in _PROSE_FENCES:
             yield from _in_paragraph(block.content, line + first + 1, env)
         elif block.type == "definition":
@@ -98,6 +100,11 @@ def in_markdown(text: str, line: int = 1) -> Iterator[Mention]:
                 yield from _in_paragraph("\n".join(lines[first:last]), line + first, env)
     images = env["image"] - env["link_open"]
     yield from (found for label, found in definitions if label not in images)
+
+
+def _is_closed(fence: Token, lines: list[str]) -> bool:
+    first, last = fence.map or (0, 0)
+    return last - first > 1 and lines[last - 1].lstrip("> \t").startswith(fence.markup)
 
 
 def _in_paragraph(text: str, line: int, env: dict[str, Any]) -> list[Mention]:
@@ -131,11 +138,11 @@ def _as_html(written: str, token: Token) -> str:
 
 
 @functools.cache
-def _blocks() -> MarkdownIt:
+def _blocks(fences: bool) -> MarkdownIt:
     # An indented line is more often a source than code. A table is read as a paragraph, because
     # its own rule drops the cells that a `|` in a title pushes past the last column.
     options = {"inline_definitions": True, "maxNesting": 100}
-    return _Markdown("commonmark", options).disable(["inline", "code"])
+    return _Markdown("commonmark", options).disable(["inline", "code", *["fence"] * (not fences)])
 
 
 @functools.cache

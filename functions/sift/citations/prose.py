@@ -9,12 +9,16 @@ from urllib.parse import quote
 from linkify_it import LinkifyIt
 
 from sift.urls.address import MAX_URL_LENGTH
+from sift.urls.suffixes import is_top_level
 
 _DOI = r"10\.\d{4,9}/"
-MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}", re.I)
+MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}|\.[a-z]{{2,}}/", re.I)
+# An address with no scheme needs a path and a lower-case host, to tell it from "ASP.NET/C#".
+_NO_SCHEME = r"(?-i:(?:[a-z0-9-]{1,63}\.){1,6}(?P<top>[a-z]{2,12}))/(?=\w)"
+_FILE_TYPES = ("md", "py", "rs", "sh", "so", "pl", "cc", "ml", "zip", "mov", "java")
 _START = re.compile(
     rf"(?<![a-z0-9])https?://|(?<![a-z0-9@./-])(www\.|(dx\.)?doi\.org/)"
-    rf"|(?<![a-z0-9./$€£=-])(?P<doi>(doi\.?)?{_DOI})",
+    rf"|(?<![a-z0-9./$€£=-])(?P<doi>(doi\.?)?{_DOI})|(?<![\w@./\\:=~%-]){_NO_SCHEME}",
     re.I,
 )
 # Chinese and Japanese put no space after their punctuation, nor English after a dash.
@@ -23,7 +27,9 @@ _WORD = re.compile(
     r"、。，．；：！？（）［］｛｝＜＞｜〈-】〔-〛\ue000-\uf8ff]*"
 )
 _FOOTNOTE = r"\[(\^[\w-]{1,40}|\d[\d,–-]{0,20})\]"
-_NEXT_LINK = re.compile(rf"[,;](?=https?://|doi:|{_DOI})|\]\(|{_FOOTNOTE}", re.I)
+_NEXT_LINK = re.compile(
+    rf"[,;](?=https?://|doi:|{_DOI})|\]\(|{_FOOTNOTE}|(?<!/)\[[^][]*\]\W*$", re.I
+)
 _AFTER_A_QUERY = re.compile(rf"[,;]https?://.*|({_FOOTNOTE}){{1,20}}\W?$", re.I)
 _EMPHASIS = re.compile(r"(?<!\w)_(?=\S)[^_\n]*$|_$")
 _OLD_DOI = re.compile(rf"(https?://)?(dx\.)?doi\.org/(?={_DOI}[^<>]*<\d)", re.I)
@@ -48,10 +54,14 @@ def as_link(destination: str) -> str | None:
     destination = destination.strip()
     if doi := _WHOLE_DOI.fullmatch(destination):
         return "https://doi.org/" + quote(doi[1], safe="/():;%+", errors="replace")
-    if not _WEB.match(destination):
+    if not (_WEB.match(destination) or _is_a_site(re.match(_NO_SCHEME, destination))):
         return None
-    is_whole = destination[:4].lower() == "http"
+    is_whole = re.match("(?i)https?:", destination)
     return destination if is_whole else "https://" + destination.removeprefix("//")
+
+
+def _is_a_site(match: re.Match[str] | None) -> bool:
+    return bool(match and match["top"] not in _FILE_TYPES and is_top_level(match["top"]))
 
 
 def is_punctuated(destination: str) -> bool:
@@ -67,6 +77,9 @@ def with_spaces_encoded(text: str) -> str:
 def in_prose(text: str, line: int = 1) -> Iterator[Mention]:
     position = counted = word_end = 0
     while start := _START.search(text, position):
+        if start["top"] and not _is_a_site(start):
+            position = start.end()
+            continue
         old_doi = _OLD_DOI.match(text, start.start(), start.start() + 100)
         begin, is_doi = old_doi.end() if old_doi else start.start(), old_doi or start["doi"]
         if begin >= word_end:  # looked for once, however many links the word holds
@@ -93,14 +106,16 @@ def _linkify() -> LinkifyIt:
 
 
 def _with_scheme(url: str) -> str:
-    return url if not url or url[:4].lower() == "http" else f"https://{url}"
+    return url if not url or re.match("(?i)https?:", url) else f"https://{url}"
 
 
 def _url(word: str) -> str:
     word = _cut(word)
     whole = _with_scheme(word)
-    # Browsers take an underscore in a host's name, and linkify does not.
-    found = _linkify().match_at_start(_HOST.sub(lambda host: host[0].replace("_", "x"), whole, 1))
+    # Browsers take an underscore in a host's name and any apostrophe in a path. linkify does not.
+    host = _HOST.match(whole)[0] if whole else ""  # type: ignore[index]
+    path = re.sub(r"['’](?=[\w/%(+-])", "x", whole[len(host) :])
+    found = _linkify().match_at_start(host.replace("_", "x") + path)
     return _trimmed(whole[len(whole) - len(word) : found.last_index]) if found else ""
 
 

@@ -1,14 +1,13 @@
 """The links in tables and in JSON. A value is one link, or else text that may hold several."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 
 from sift.citations.markup import in_markdown
 from sift.citations.prose import MAY_CITE, Mention, is_punctuated
-from sift.inputs.documents import MAX_FILE_BYTES, is_json
+from sift.inputs.documents import is_json
+from sift.inputs.files import delimiter_of, rows
 
 _ONE_LINK = re.compile(r"https?://[^\s\"<>、。，]+", re.I)
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:\s*+)?|[][{}]')
@@ -20,14 +19,10 @@ _MAX_NESTING = 3  # a transcript keeps a tool's JSON as a string, which may hold
 
 
 def in_table(text: str) -> Iterator[Mention]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    rows = csv.reader(io.StringIO(text), delimiter=_delimiter(text), skipinitialspace=True)
-    line = 1
-    for row in rows:
+    for line, row in rows(text, delimiter_of(text) or ","):
         for cell in row:
             yield from _in_value(cell, line)
             line += cell.count("\n")
-        line = rows.line_num + 1
 
 
 def in_json(text: str, nesting: int = 0) -> Iterator[Mention]:
@@ -52,14 +47,3 @@ def _in_value(value: str, line: int, nesting: int = 0) -> Iterable[Mention]:
     if nesting < _MAX_NESTING and is_json(value):
         return (Mention(url, line + at - 1) for url, at in in_json(value, nesting + 1))
     return in_markdown(value, line)
-
-
-def _delimiter(text: str) -> str:
-    """The delimiter that most of the first rows hold. A tie goes to one that precedes links.
-
-    A comma loses any tie that is left, because it may be a decimal point.
-    """
-    rows = [row for row in re.sub(r'"[^"]*"', "", text[:20_000]).split("\n") if row.strip()]
-    counts = {mark: sum(mark in row for row in rows) for mark in "\t;,"}
-    best = max(counts, key=lambda mark: (counts[mark], sum(f"{mark}http" in row for row in rows)))
-    return best if 2 * counts[best] > len(rows) else ","

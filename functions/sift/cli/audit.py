@@ -21,7 +21,7 @@ def audit(
     read: Annotated[bool, Option(help="Open each page, to judge it and see if it exists.")] = True,
     fail_on: Annotated[
         list[Gate] | None,
-        Option(help="Exit with 3 on such a link. tag includes block. May be repeated."),
+        Option(help="Exit with 3 on such a link, or 1 if sift could not check. May be repeated."),
     ] = None,
     safety: Safety = None,
     verbosity: Verbosity = None,
@@ -40,13 +40,20 @@ def audit(
     from sift.cli.audit_report import print_audit, print_csv
     from sift.operations.audit import NO_LINKS
     from sift.operations.audit import audit as audit_files
+    from sift.wiring import current_pipeline
 
     if as_json and as_csv:
         raise InputError("Choose either --json or --csv.")
     if not read and Gate.dead in (fail_on or []):
         raise InputError("--fail-on dead needs the pages to be read. Leave out --no-read.")
     audited = audit_files(
-        files, judge_all, read=read, form=form, safety=safety, verbosity=verbosity
+        files,
+        current_pipeline(),
+        judge_all,
+        read=read,
+        form=form,
+        safety=safety,
+        verbosity=verbosity,
     )
     if as_json:
         print_json(audited.body())
@@ -58,3 +65,6 @@ def audit(
         say(NO_LINKS, stderr=as_csv)
     if audited.fails(fail_on or []):
         raise Exit(FAILED)
+    if unmade := audited.unmade_checks(fail_on or []):
+        say(f"error: The gate cannot pass: {', and '.join(unmade)}.", "red", stderr=True)
+        raise Exit(1)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from sift.cli.output import console, print_lines
-from sift.cli.results import ACTION_STYLES, NOT_READ, TIER_LOOKS, summary, warnings
+from sift.cli.results import ACTION_STYLES, NOT_READ, looks, summary, warnings
 from sift.cli.wrapping import copyable, hang, wrap
 from sift.models.outcome import Outcome
 from sift.operations.audit import Audit, AuditedLink, Existence
@@ -70,7 +70,7 @@ def _inert(cell: str) -> str:
 
 def _entry(link: AuditedLink, place: str, outcome: Outcome, width: int) -> Iterator[Text]:
     item = link.item
-    (name, colour, _), state = TIER_LOOKS[item.verdict.tier], link.existence or ""
+    (name, colour, _), state = looks(item), link.existence or ""
     parts = [
         Text(place, "bold"),
         Text(f"{state.upper()} LINK", _ALARMS[state]) if state in _ALARMS else Text(),
@@ -82,10 +82,8 @@ def _entry(link: AuditedLink, place: str, outcome: Outcome, width: int) -> Itera
     notes = [Text(copyable(item.result.url), "dim")]
     if target := item.leads_to:
         notes.append(Text(f"Leads to {copyable(target)}", "dim"))
-    if item.page and item.page.status != "read":
+    if item.page and item.page.status not in ("read", "not_found"):
         notes.append(Text(f"Not read: {NOT_READ[item.page.status]}.", "yellow"))
-    if link.was_sent_home:
-        notes.append(Text("The site sent its home page instead.", "yellow"))
     if outcome.request.verbosity != "summary":
         notes.append(Text(one_line(item.verdict.reason, 1000)))
     for note in notes:
@@ -114,5 +112,3 @@ def _totals(links: Sequence[AuditedLink], width: int) -> Iterator[Text]:
         if pages[state] or state == "dead"
     ]
     yield from wrap(Text.assemble("Pages: ", Text(", ").join(counts), "."), width)
-    if pages["dead"]:
-        yield from wrap(Text("A dead link supports nothing, however good its site's tier."), width)

@@ -5,7 +5,9 @@ from typing import Any
 
 from sift.cli.output import progress
 from sift.errors import InputError
-from sift.inputs.documents import MAX_ITEMS, load_json_lines, read_file, text_of
+from sift.inputs.documents import load_json_lines
+from sift.inputs.files import MAX_ITEMS, UserFile
+from sift.inputs.lists import results_in_text
 from sift.inputs.replies import find_items, has_ranking
 from sift.models.outcome import Outcome
 from sift.models.results import SearchResult, read_result
@@ -13,8 +15,9 @@ from sift.operations.classify import ClassifyRequest, read_item
 
 
 def results_in(file: Path) -> list[SearchResult]:
-    name, data = read_file(file)
-    documents = load_json_lines(text_of(data, name), name)
+    name, text = (given := UserFile.read(file)).name, given.text()
+    is_json = text.lstrip().startswith(("[", "{")) or not text.strip()
+    documents = load_json_lines(text, name) if is_json else [results_in_text(text, name)]
     try:
         replies = [_as_reply(document, len(documents) == 1) for document in documents]
         items = [(item, reply) for reply in replies for item in find_items(reply)]

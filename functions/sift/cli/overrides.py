@@ -10,11 +10,12 @@ from typer import Argument, Option
 
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
 from sift.errors import InputError
-from sift.inputs.documents import read_file, text_of
+from sift.inputs.files import UserFile
 from sift.manage.overrides import files
 from sift.manage.overrides.entries import read_caller, read_override, read_subject, save
 from sift.manage.stack import open_stores
 from sift.models.overrides import Override, key_of
+from sift.rules.overrides import spares_subdomains
 from sift.stores.files import write_atomically
 
 app = typer.Typer(no_args_is_help=True, help="Block, trust or correct a domain, a path or a tier.")
@@ -43,6 +44,8 @@ def add(
         say(f"This replaces: {replaced.effect}.")
     who = override.caller or "everyone"
     say(f"{override.subject} is now {override.effect}, for {who}. {_DELAY}")
+    if spares_subdomains(override):
+        say(f"Anyone can publish under {override.host}, so this does not cover its subdomains.")
 
 
 @app.command("list")
@@ -82,27 +85,33 @@ def remove(subject: Subject, caller: Caller = None, stack: Stack = None) -> None
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, Argument(help="Domains, a uBlacklist, a hosts file or CSV. - is stdin.")],
+    file: Annotated[Path, Argument(help="A list of sites or rules, or CSV. - is stdin.")],
     action: Annotated[
         str | None, Option(help="For lines that name none; block by default.")
     ] = None,
     tier: Tier = None,
     note: Note = None,
     caller: Caller = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Let a line with no action of its own replace your rule.")
+    ] = False,
     stack: Stack = None,
 ) -> None:
     """Add every override in a file. Lines that cannot be used are named, and passed over."""
     defaults = files.Defaults(action or (None if tier else "block"), tier, note, caller)
     read_override("example.com", *defaults)  # a bad option is one error, not one for each line
-    name, data = read_file(file)
-    overrides, problems = files.read_list(text_of(data, name, errors="replace"), defaults)
-    for problem in problems:
+    found = files.read_list((given := UserFile.read(file)).text(), defaults)
+    for problem in found.problems:
         say(problem, stderr=True)
-    if not overrides:
-        raise InputError(f"{file} holds no override that can be used. Nothing was changed.")
-    save(open_stores(stack).overrides, overrides)
-    unused = f" Passed over {len(problems):,} that could not be used." if problems else ""
-    say(f"Imported {len({override.key for override in overrides}):,}.{unused} {_DELAY}")
+    if not (found.rules or found.bare):
+        raise InputError(f"{given.name} holds no override that can be used. Nothing was changed.")
+    imported, spared = files.save_list(open_stores(stack).overrides, found, replace)
+    notes = [f"Imported {imported:,}."]
+    if spared:
+        notes.append(f"Left alone {spared:,} that you already have a rule for; see --replace.")
+    if found.problems:
+        notes.append(f"Passed over {len(found.problems):,} that could not be used.")
+    say(" ".join([*notes, _DELAY]))
 
 
 @app.command()

@@ -3,6 +3,7 @@
 Whatever a result says of itself stands behind a margin, `│`, so it cannot pass for sift's words.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -30,12 +31,12 @@ TIER_LOOKS: dict[Tier, tuple[str, str, str]] = {
     "ugc": ("ugc", "magenta", "▌"),
     "unknown": ("unknown", "bright_black", "·"),
 }
+_PREPRINT, _SATIRE = ("preprint", "green", "▞"), ("satire", "yellow", "~")
 ACTION_STYLES = {"keep": "green", "tag": "yellow", "block": "bold red"}
 NOT_READ = {
     "unsafe": "it has a safety flag",
-    "refused": "its address is not a public web address, or SIFT_PAGES is off",
+    "refused": "its address is private or blocked by an override, or SIFT_PAGES is off",
     "disallowed": "the site's robots.txt forbids it",
-    "not_found": "there is no such page",
     "wall": "it is behind a login, a paywall or a bot check, or needs a browser",
     "unsupported": "it is not HTML, text or a PDF with text",
     "too_large": "it is too large",
@@ -43,6 +44,13 @@ NOT_READ = {
     "failed": "the site could not be reached, or answered with an error",
 }
 _SAFETY_NOTES = {"disabled": "disabled (set SAFE_BROWSING_API_KEY)"}
+
+
+def looks(item: Item) -> tuple[str, str, str]:
+    """Its tier's name, colour and fill, unless that name would mislead."""
+    if "satire" in item.cautions:
+        return _SATIRE
+    return _PREPRINT if item.is_preprint else TIER_LOOKS[item.verdict.tier]
 
 
 def print_results(outcome: Outcome) -> None:
@@ -87,7 +95,7 @@ def _heading(item: Item, request: Request) -> Iterator[Text]:
 
 
 def _verdict(item: Item, request: Request) -> Text:
-    name, colour, _ = TIER_LOOKS[item.verdict.tier]
+    name, colour, _ = looks(item)
     parts = [
         Text(item.action, ACTION_STYLES[item.action]),
         Text.assemble((name, colour), f" {item.weight:.2f}"),
@@ -108,7 +116,7 @@ def warnings(item: Item) -> Iterator[Text]:
 def _notes(item: Item, request: Request) -> Iterator[Text]:
     if target := item.leads_to:
         yield Text(f"Leads to {copyable(target)}", "dim")
-    if item.page and item.page.status != "read":
+    if item.page and item.page.status not in ("read", "not_found"):
         yield Text(f"Not read: {NOT_READ[item.page.status]}.", "yellow")
     if request.verbosity == "full":
         for signal in item.signals:
@@ -141,9 +149,10 @@ def summary(outcome: Outcome, width: int) -> Iterator[Text]:
 
 def _tier_mix(outcome: Outcome, width: int) -> list[Text]:
     bar, legend = Text(), [Text()]
-    length = min(_BAR_WIDTH, width - len(TIER_LOOKS))  # rounding can add a cell for each tier
-    for tier, (name, colour, fill) in TIER_LOOKS.items():
-        if count := outcome.aggregate["tier_distribution"][tier]:
+    kinds, counts = [*TIER_LOOKS.values(), _PREPRINT, _SATIRE], Counter(map(looks, outcome.fetched))
+    length = min(_BAR_WIDTH, width - len(kinds))  # rounding can add a cell for each kind
+    for name, colour, fill in kinds:
+        if count := counts[name, colour, fill]:
             bar.append(fill * max(1, round(length * count / len(outcome.fetched))), colour)
             entry = Text.assemble((fill, colour), f" {name} {count}")
             if len(legend[-1]) + 2 + len(entry) > width:

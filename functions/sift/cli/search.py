@@ -59,8 +59,8 @@ def classify(
     file: Annotated[
         Path,
         Argument(
-            help="A JSON list of {url, title, description}, JSON Lines, or a provider's reply."
-            " - is stdin."
+            help="Results with url, title and description, as JSON, JSON Lines or CSV; a provider's"
+            " reply; or a list of URLs. - is stdin."
         ),
     ],
     query: Annotated[str | None, Option(help="Choose the passages of text by this query.")] = None,

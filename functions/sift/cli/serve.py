@@ -40,6 +40,7 @@ def serve(
     from sift.wiring import current_pipeline
 
     pipeline = current_pipeline()  # a bad setting should stop the start, not fail each request
+    pipeline.retractions.keep_fresh(waits=False)
     os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")
     logging.getLogger("sift").handlers.clear()  # the handler logs JSON instead
     from sift.api.admission import Admission
@@ -80,5 +81,5 @@ def mcp() -> None:
     from sift.mcp.stdio import serve_stdio
     from sift.wiring import current_pipeline
 
-    current_pipeline()
+    current_pipeline().retractions.keep_fresh(waits=False)
     serve_stdio()

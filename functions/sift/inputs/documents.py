@@ -1,12 +1,9 @@
-"""Reading a caller's JSON, or a user's file, within the stated limits."""
+"""Reading JSON within the stated limits."""
 
 import contextlib
-import io
 import json
 import re
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from sift.errors import InputError
@@ -14,9 +11,6 @@ from sift.text.plain import one_line
 
 MAX_REQUEST_BYTES = 2_000_000
 MAX_JSON_DEPTH = 32
-# A command takes more than a request does.
-MAX_FILE_BYTES = 50_000_000
-MAX_ITEMS = 10_000
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")  # files that were joined each bring a byte order mark
 
@@ -45,14 +39,6 @@ def load_json(data: bytes, what: str) -> Any:
     check_size(len(data), what)
     with _explaining(what):
         return _shallow(json.loads(data))
-
-
-def text_of(data: bytes, what: str, errors: str = "surrogatepass") -> str:
-    """A file that was given to a command, with its line ends made alike."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{what} is over the limit of {MAX_FILE_BYTES:,} bytes.", "too_large", 413)
-    with _explaining(what):
-        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors).read()
 
 
 def load_json_lines(text: str, what: str) -> list[Any]:
@@ -98,11 +84,3 @@ def _shallow(document: Any) -> Any:
         if not level:
             return document
     raise RecursionError
-
-
-def read_file(file: Path) -> tuple[str, bytes]:
-    """Its name, and at most one byte more than the limit."""
-    if str(file) == "-":
-        return "Standard input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    with file.open("rb") as stream:
-        return str(file), stream.read(MAX_FILE_BYTES + 1)

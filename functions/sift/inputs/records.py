@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-_URLS = ("url", "link", "href", "uri")
+URL_NAMES = ("url", "link", "href", "uri")
 # These also hold file names and publishers' names, so they count only when they hold a web URL.
 _OTHER_URLS = (
     *("sourceurl", "source_url", "pageurl", "page_url", "weburl", "web_url", "html_url"),
@@ -30,14 +30,14 @@ class Record:
     def __init__(self, item: Any) -> None:
         self.fields = _by_name(item) if isinstance(item, Mapping) else {"url": item}
         about = self.fields.get("metadata") or self.fields.get("meta")
-        if isinstance(about, Mapping) and not self._first_text(_URLS):
+        if isinstance(about, Mapping) and not self._first_text(URL_NAMES):
             own = {name: value for name, value in self.fields.items() if value is not None}
             self.fields = _by_name(about) | own
 
     @property
     def url(self) -> str:
         others = map(self.fields.get, _OTHER_URLS)
-        return self._first_text(_URLS) or next(filter(is_web_url, others), None) or ""
+        return self._first_text(URL_NAMES) or next(filter(is_web_url, others), None) or ""
 
     @property
     def title(self) -> str:

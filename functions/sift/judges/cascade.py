@@ -1,19 +1,24 @@
-"""Who decides each result's tier: a preset, the cache, the embedded judge or the LLM, in turn."""
+"""Who decides each result's tier: an override, a preset, the cache, or one of the judges."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from sift.judges.embedded.borrowed_names import in_paid_section
 from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.llm.cache import VerdictCache, verdict_key
 from sift.judges.llm.judge import Answers, LlmJudge
 from sift.judges.presets.index import Presets
 from sift.models.items import Item
-from sift.models.verdicts import Decision, Verdict
+from sift.models.verdicts import TRUSTED_TIERS, Decision, Verdict
+from sift.publishers.sections import is_lent
+from sift.publishers.wording import has_paid_label
 from sift.rules.axes import typical_verdict
 from sift.rules.cautions import is_unverified
+from sift.rules.limits import within_limits
 from sift.stores.counters import DailyCap
 from sift.transport.deadline import Deadline
 from sift.types import Signal
+from sift.urls.address import parse_url
 
 
 @dataclass(frozen=True)
@@ -48,14 +53,14 @@ class Cascade:
         callers_text: bool,
     ) -> Answers:
         """Gives every item a decision, and returns what came of the LLM's calls."""
-        left = _offer(items, _refuse_unusable)
+        left = _offer(_offer(items, _by_override), _refuse_unusable)
         if presets:
             left = _offer(left, lambda item: self._settled(presets.decide(item.subject), item))
         if self.llm:
             return self._judge_with_llm(self.llm, left, api_key, deadline, callers_text)
-        assert self.embedded
-        for item in left:
-            item.decision = self.embedded.decide(item.subject)
+        embedded = self.embedded
+        assert embedded
+        _offer(left, lambda item: embedded.decide(item.subject))
         return Answers()
 
     def _judge_with_llm(
@@ -74,11 +79,13 @@ class Cascade:
         cap = self.budget.cap if self.budget else None
         answers = llm.ask({key(item): item.subject for item in left}, api_key, deadline, cap)
         left = _offer(left, lambda item: _from_llm(llm, answers.verdicts.get(key(item))))
-        for item in left:
+
+        def stand_in(item: Item) -> Decision:
             if self.budget and (why := answers.withheld.get(key(item))):
-                item.decision = self.budget.decide(item, why)
-            else:
-                item.decision = self._without_llm(item, answers.why_missing(key(item)))
+                return self.budget.decide(item, why)
+            return self._without_llm(item, answers.why_missing(key(item)))
+
+        _offer(left, stand_in)
         return answers
 
     def _settled(self, decision: Decision | None, item: Item) -> Decision | None:
@@ -100,10 +107,25 @@ def _offer(items: Sequence[Item], judge: Callable[[Item], Decision | None]) -> l
     left = []
     for item in items:
         if decision := judge(item):
-            item.decision = decision
+            item.decision = within_limits(decision, item.subject)
         else:
             left.append(item)
     return left
+
+
+def _by_override(item: Item) -> Decision | None:
+    """The operator's tier is for the site's own pages, unless it names a lent part outright."""
+    if not (override := item.override) or not (tier := override.tier):
+        return None
+    verdict = typical_verdict(tier, 1, "The operator chose this tier")
+    address, named = item.subject.address, parse_url(f"https://{override.subject}/page")
+    if tier not in TRUSTED_TIERS or not (address and named):
+        return Decision(verdict, "override", [], by_operator=True)
+    is_press = tier == "independent_editorial"
+    is_paid = in_paid_section(address, is_press) and not in_paid_section(named, is_press)
+    is_paid = is_paid or has_paid_label(item.subject.title)
+    is_own = not is_lent(address, tier) or is_lent(named, tier)
+    return Decision(verdict, "override", [], is_paid, by_operator=is_own or is_paid)
 
 
 def _refuse_unusable(item: Item) -> Decision | None:

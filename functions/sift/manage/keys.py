@@ -22,6 +22,9 @@ KEY_FORMAT_VERSION = 1
 log = logging.getLogger(__name__)
 
 
+_REVOKED = "revoked#"  # no hash starts so, and so such a row lets nobody in
+
+
 class Key(NamedTuple):
     """A row of the keys table. Only a person's row has the last three fields."""
 
@@ -66,7 +69,13 @@ class Keyring:
         return sorted(
             Key(**{field: item[field]["S"] for field in Key._fields if field in item})
             for item in all_items(self._dynamodb.call, "scan", self._stack.keys_table)
+            if not item["key_hash"]["S"].startswith(_REVOKED)
         )
+
+    def ever_enrolled(self, issuer: str) -> set[str]:
+        """The subjects of the issuer's people, including those who were revoked."""
+        items = all_items(self._dynamodb.call, "scan", self._stack.keys_table)
+        return {item["subject"]["S"] for item in items if item.get("issuer") == {"S": issuer}}
 
     def revoke(self, caller: str) -> None:
         keys = [key for key in self.entries() if key.caller == caller]
@@ -76,6 +85,8 @@ class Keyring:
             # Delete the hash first: that alone ends access, even if the next call fails.
             stored = {"key_hash": {"S": key.key_hash}}
             self._dynamodb.call("delete_item", TableName=self._stack.keys_table, Key=stored)
+            if key.subject:
+                self._put(key._replace(key_hash=_REVOKED + key.key_hash, gateway_value=""))
             try:
                 self._gateway.call("delete_api_key", apiKey=key.gateway_id)
             except Fault as fault:
@@ -101,6 +112,9 @@ class Keyring:
         self._gateway.call(
             "create_usage_plan_key", usagePlanId=plan, keyId=key.gateway_id, keyType="API_KEY"
         )
+        self._put(key)
+
+    def _put(self, key: Key) -> None:
         item = {field: {"S": value} for field, value in key._asdict().items() if value}
         version = {"format": {"N": str(KEY_FORMAT_VERSION)}}
         self._dynamodb.call("put_item", TableName=self._stack.keys_table, Item=item | version)

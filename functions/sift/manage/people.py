@@ -118,7 +118,7 @@ class Pool:
 
 
 def waiting_people(keyring: Keyring, sign_in: SignInOutputs) -> list[Refused]:
-    """Those who lately showed a valid token and are not enrolled, or were revoked. Latest first."""
+    """Those who lately showed a valid token and were never enrolled. Latest first."""
     latest: dict[str, Refused] = {}
     for event in sorted(_refusals(sign_in.sign_in_log), key=lambda event: event["timestamp"]):
         when = datetime.fromtimestamp(event["timestamp"] / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -126,7 +126,7 @@ def waiting_people(keyring: Keyring, sign_in: SignInOutputs) -> list[Refused]:
             line = json.loads(event["message"])
             if line["issuer"] == sign_in.issuer:
                 latest[line["subject"]] = Refused(when, line["subject"], line["known_as"])
-    enrolled = {key.subject for key in keyring.entries() if key.issuer == sign_in.issuer}
+    enrolled = keyring.ever_enrolled(sign_in.issuer)
     return sorted((p for p in latest.values() if p.subject not in enrolled), reverse=True)
 
 

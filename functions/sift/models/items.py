@@ -6,7 +6,7 @@ from typing import Literal, cast
 from sift.models.overrides import Override
 from sift.models.pages import Content
 from sift.models.results import SearchResult
-from sift.models.verdicts import Decision, Verdict
+from sift.models.verdicts import PREPRINT, Decision, Verdict
 from sift.types import Action, CautionCode, PageStatus, QualityVector, SafetyFlag, Signal
 from sift.urls.links import Link
 
@@ -34,7 +34,7 @@ class Item:
     link: Link = field(init=False)  # identify, and again after a redirect
     target_url: str | None = None  # identify
     flag: SafetyFlag | None = None  # check
-    missed_safety_check: bool = False  # check
+    missed_a_check: bool = False  # check
     notice: Notice | None = None  # check
     page: ReadAttempt | None = None  # read
     override: Override | None = None  # identify, and again as more is known
@@ -60,6 +60,10 @@ class Item:
     def leads_to(self) -> str | None:
         """Where the link or its redirects lead, if that is somewhere else."""
         return (self.page and self.page.final_url) or self.target_url
+
+    @property
+    def is_preprint(self) -> bool:
+        return self.verdict.reason == PREPRINT
 
     @property
     def verdict(self) -> Verdict:

@@ -24,6 +24,10 @@ class Override(NamedTuple):
         return key_of(self.subject, self.caller)
 
     @property
+    def host(self) -> str:
+        return self.subject.partition("/")[0]
+
+    @property
     def value(self) -> str:
         """As stored. No field can hold a tab or a line end."""
         return "\t".join(field or "" for field in (self.action, self.tier, self.note, self.made_at))

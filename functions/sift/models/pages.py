@@ -1,5 +1,6 @@
 """A web page: what came of trying to read it, and what it holds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
@@ -8,6 +9,9 @@ from sift.types import PageStatus
 
 MAX_HTML_BYTES = 5 * 2**20
 MAX_PDF_BYTES = 20 * 2**20
+
+
+Vet = Callable[[str], None]  # raises `NotRead` for a URL that must not be requested
 
 
 class NotRead(Exception):
@@ -28,6 +32,7 @@ class Content:
     description: str = ""
     author: str | None = None
     published: str | None = None  # an ISO date
+    canonical: str = ""  # the address that the page gives as its own, as it wrote it
     evidence: Evidence = field(default_factory=Evidence)
     hides_instructions: bool = False  # text that a visitor does not see addresses an AI
 

@@ -15,6 +15,7 @@ BLOCKED_TIERS: tuple[Tier, ...] = ("affiliate", "content_farm")
 Decider = Literal["override", "preset", "cache", "llm", "embedded", "fallback"]
 
 MAX_REASON_LENGTH = 79
+PREPRINT = "Preprint: not yet peer reviewed"  # the reason of every preprint, whoever judged it
 
 
 class Verdict(Model):
@@ -37,4 +38,5 @@ class Decision:
     verdict: Verdict
     decided_by: Decider
     signals: list[Signal]
+    in_paid_section: bool = False  # of a site to which the operator gave a trusted tier
     by_operator: bool = False  # the operator chose this tier, and so vouches for the publisher

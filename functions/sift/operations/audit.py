@@ -1,21 +1,20 @@
 """Audit: judge every link that some documents cite, and say whether each page exists."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sift.citations.files import Citation, citations
-from sift.inputs.documents import read_file
+from sift.inputs.files import UserFile
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.results import read_result
 from sift.operations.classify import ClassifyRequest
-from sift.operations.reply import reply_to
-from sift.pages.extraction.walls import is_named_like_a_wall
+from sift.operations.reply import present, reply_to
+from sift.pipeline.pipeline import Pipeline
 from sift.types import PageStatus
-from sift.urls.address import parse_url
 
 NO_LINKS = "No links were found."
 
@@ -26,11 +25,16 @@ _EXISTENCE: dict[PageStatus, Existence] = {
     "read": "exists",
     "unsupported": "exists",
     "too_large": "exists",
-    "not_found": "dead",
     "failed": "unreachable",
     "timeout": "unreachable",
 }
-_HOME = re.compile(r"/?([a-z]{2}([-_][a-z]{2,4})?(/|$))?((index|default|home)(\.\w+)?/?)?", re.I)
+
+
+_FINDINGS: dict[str, Callable[[Item], bool]] = {
+    "block": lambda item: item.action == "block",
+    "tag": lambda item: item.action != "keep",
+    "dead": lambda item: bool({"dead_link", "page_not_confirmed"} & {*item.cautions}),
+}
 
 
 class AuditRequest(ClassifyRequest):
@@ -46,18 +50,11 @@ class AuditedLink(NamedTuple):
         """None if sift did not try to read the page."""
         if not (page := self.item.page):
             return None
-        is_another = self.was_sent_home or is_named_like_a_wall(self.item.subject.title)
-        if page.status == "read" and is_another:
+        if "dead_link" in self.item.cautions:
+            return "dead"
+        if "page_not_confirmed" in self.item.cautions:
             return "not confirmed"
         return _EXISTENCE.get(page.status, "not confirmed")
-
-    @property
-    def was_sent_home(self) -> bool:
-        """Many sites answer an invented address with their home page."""
-        asked, given = self.item.result.address, parse_url(self.item.leads_to or "")
-        if not (asked and given and asked.host == given.host) or "?" in given.canonical:
-            return False
-        return bool(_HOME.fullmatch(given.path) and not _HOME.fullmatch(asked.path))
 
 
 @dataclass(frozen=True)
@@ -65,31 +62,58 @@ class Audit:
     outcome: Outcome
     links: list[AuditedLink]  # in the order of the files
     names_files: bool
+    could_fetch: bool
 
     def worst_first(self) -> list[AuditedLink]:
         def merit(link: AuditedLink) -> tuple[float, ...]:
             item, state = link.item, link.existence
-            faults = item.flag, item.action == "block", state == "dead", state == "unreachable"
+            faults = item.flag, state == "dead", item.action == "block", state == "unreachable"
             return *(not fault for fault in faults), item.action == "keep", item.weight
 
         return sorted(self.links, key=merit)
 
     def fails(self, gates: Collection[str]) -> bool:
         """Whether any link is `dead`, is to `block`, or is to `tag` or block, as the gates ask."""
-        found = {link.item.action for link in self.links} | {x.existence for x in self.links}
-        return not found.isdisjoint(gates) or ("block" in found and "tag" in gates)
+        return any(_FINDINGS[gate](link.item) for gate in gates for link in self.links)
+
+    def unmade_checks(self, gates: Collection[str]) -> list[str]:
+        """Why the gates cannot pass, although they found nothing."""
+        states = Counter(link.existence for link in self.links)
+        unreached = states["unreachable"]
+        on_pages = {
+            "SIFT_PAGES is off, so no page was read": bool(self.links) and not self.could_fetch,
+            f"{unreached:,} of the pages could not be reached": unreached,
+        }
+        on_actions = {
+            "the safety check failed": self.outcome.safety_check == "failed",
+            "the retraction check failed": self.outcome.retraction_check == "failed",
+            "the LLM judge gave no verdict on some links": any(
+                map(_lacks_verdict, self.outcome.fetched)
+            ),
+            "no page could be reached": unreached and unreached == len(self.links),
+        }
+        needed = (on_pages if "dead" in gates else {}) | (
+            on_actions if {"block", "tag"} & {*gates} else {}
+        )
+        return [why for why, applies in needed.items() if applies]
 
     def body(self) -> dict[str, Any]:
         reply = reply_to(self.outcome)
         results = [
-            {**result, **({"file": cited.file} if self.names_files else {}), "line": cited.line}
-            for result, (_, cited) in zip(reply["results"], self.links, strict=True)
+            {
+                **result,
+                **present(file=self.names_files and link.citation.file),
+                "line": link.citation.line,
+                **present(finding=link.existence),
+            }
+            for result, link in zip(reply["results"], self.links, strict=True)
         ]
         return {**reply, "results": results}
 
 
 def audit(
     files: Sequence[Path],
+    pipeline: Pipeline,
     judge: Callable[[ClassifyRequest], Outcome],
     *,
     read: bool = True,
@@ -99,10 +123,17 @@ def audit(
     """`options` are classify's `safety` and `verbosity`."""
     request = AuditRequest.parse({"results": [], "max_characters": 0, **options})
     files = list(dict.fromkeys(files))
-    cited = citations(map(read_file, files), form)
+    cited = citations(map(UserFile.read, files), form)
     # Only the address is judged: what an author calls a link is no evidence about it.
     results = [read_result(citation.url) for citation in cited]
+    if read:
+        pipeline.retractions.keep_fresh(waits=True)
     outcome = judge(request.model_copy(update={"results": results, "read": read * len(cited)}))
     if not cited:
         outcome.hints_by_topic = {"sources": [NO_LINKS]}
-    return Audit(outcome, list(map(AuditedLink, outcome.returned, cited)), len(files) > 1)
+    links = list(map(AuditedLink, outcome.returned, cited))
+    return Audit(outcome, links, len(files) > 1, pipeline.reading.reader.may_fetch)
+
+
+def _lacks_verdict(item: Item) -> bool:
+    return any(s["origin"] == "llm" and "verdict" not in s["type"] for s in item.decision.signals)

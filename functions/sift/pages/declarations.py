@@ -23,6 +23,10 @@ class Declarations:
             given = node.attributes
             name = given.get("name") or given.get("property") or given.get("itemprop") or ""
             self.tags.setdefault(name.strip().lower(), []).append((given["content"] or "").strip())
+        link = tree.css_first("link[rel=canonical]")
+        self.canonical = (link and link.attributes.get("href")) or "".join(
+            self.values("og:url")[:1]
+        )
         scripts = [node.text() for node in tree.css('script[type="application/ld+json"]')[:50]]
         declared = " ".join(_TYPES.findall(" ".join(scripts)[:_MAX_JSON_LD]))
         self.types = frozenset(_TYPE_NAME.findall(declared.lower()))

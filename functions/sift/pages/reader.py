@@ -5,10 +5,10 @@ not pay for them.
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from sift.models.pages import Content, NotRead
+from sift.models.pages import Content, NotRead, Vet
 from sift.transport.deadline import Deadline
 from sift.transport.forking import PerProcess
 from sift.urls.address import Address, parse_url
@@ -29,15 +29,17 @@ class PageReader:
     def __init__(self, options: FetchOptions | None) -> None:
         self._fetcher = options and PerProcess(functools.partial(_fetcher, options))
 
-    def fetch(
-        self, url: str, is_unsafe: Callable[[str], bool], deadline: Deadline
-    ) -> tuple[str, Content]:
+    @property
+    def may_fetch(self) -> bool:
+        return bool(self._fetcher)
+
+    def fetch(self, url: str, vet: Vet, deadline: Deadline) -> tuple[str, Content]:
         """The URL that the redirects ended at, and what is there."""
         if not self._fetcher:
             raise NotRead("refused")
         from sift.pages.extraction.extract import extract
 
-        download = self._fetcher.get().fetch(url, is_unsafe, deadline)
+        download = self._fetcher.get().fetch(url, vet, deadline)
         address = parse_url(download.url)
         assert address
         with download.body:

@@ -38,8 +38,9 @@ class Check:
             final_url = item.page and item.page.final_url
             urls = [*_urls_of(item), *unwrap(final_url or "").to_check]
             item.flag = next(filter(None, map(self._flag, urls)), None)
-            was_sent = item.result.address or parse_url(item.result.url)
-            item.missed_safety_check = self._first_report().check == "ok" and not was_sent
+            unusable = not parse_url(item.result.url) and self._first_report().check != "disabled"
+            if not item.flag and (unusable or any(u in self._report(u).unchecked for u in urls)):
+                item.missed_a_check = True
         redirects = list(self._redirects.values())
         failed = any(report.check == "failed" for report in redirects)
         return "failed" if failed else self._first_report().check
@@ -48,7 +49,10 @@ class Check:
         return self._checker.start(urls, self._keys, self._timetable.share(SAFETY_SHARE))
 
     def _flag(self, url: str) -> SafetyFlag | None:
-        return (self._redirects.get(url) or self._first_report()).flags.get(url)
+        return self._report(url).flags.get(url)
+
+    def _report(self, url: str) -> SafetyReport:
+        return self._redirects.get(url) or self._first_report()
 
     def _first_report(self) -> SafetyReport:
         with self._lock:

@@ -21,12 +21,13 @@ def conclude(outcome: Outcome, answers: Answers) -> None:
     for item in outcome.fetched:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = ReadAttempt("unsafe", item.page.final_url)
+        item.text = _text(item, request.text)
         item.cautions = cautions(item)
         item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
         item.action = recommend(request.safety, item, outcome.safety_check)
+        if item.action == "block" and not request.text.if_blocked:
+            item.text = ""
     sum_up(outcome)
-    for item in outcome.returned:
-        item.text = _text(item, request.text)
     outcome.stats = _stats(outcome.fetched, len(outcome.returned), answers)
 
 
@@ -39,8 +40,6 @@ def sum_up(outcome: Outcome) -> None:
 def _text(item: Item, wanted: TextWanted) -> str:
     """From the page if it was read, and otherwise from the engine's excerpts."""
     if item.flag or item.is_barred or not wanted.limit:
-        return ""
-    if item.action == "block" and not wanted.if_blocked:
         return ""
     if item.page and item.page.content:
         return item.page.text

@@ -29,7 +29,7 @@ def identify_page(item: Item, page: ReadAttempt) -> None:
     given = None if item.link.is_hidden else item.subject.address
     same_site = given and final.address and given.site == final.address.site
     signs_in = final.address and _SIGN_IN.match(final.address.host)
-    if page.final_url and (page.content or not (same_site or signs_in)):
+    if page.final_url and (page.status in ("read", "refused") or not (same_site or signs_in)):
         snippet = item.result if same_site or not page.content else final
         item.subject = replace(snippet, url=final.url, address=final.address)
         item.link = item.link._replace(is_hidden=link.is_hidden)

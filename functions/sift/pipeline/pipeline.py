@@ -12,6 +12,7 @@ from sift.judges.llm.judge import Answers
 from sift.judges.presets.index import Presets
 from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome
+from sift.models.pages import NotRead
 from sift.models.requests import Request, SearchRequest
 from sift.models.results import Listing
 from sift.observations.observer import Observer
@@ -22,7 +23,7 @@ from sift.pipeline.read import Reading
 from sift.pipeline.schedules import Schedule, all_at_once
 from sift.pipeline.timetable import KEYS_SHARE, SEARCH_SHARE, STORE_SHARE, Call, Timetable
 from sift.retractions.checker import RetractionChecker
-from sift.rules.overrides import Overrides, decide_by_override
+from sift.rules.overrides import Overrides
 from sift.safety.checker import SafetyChecker
 from sift.stores.overrides import StoredOverrides
 from sift.stores.refreshing import Refreshing
@@ -63,13 +64,20 @@ class Pipeline:
         outcome.drop_hidden()
 
         check = Check(self.safety, outcome.fetched, keys, timetable)
+
+        def vet(url: str) -> None:
+            if check.is_unsafe(url):
+                raise NotRead("unsafe")
+            if overrides.bars(url, call.caller):
+                raise NotRead("refused")
+
         reading_ends = functools.partial(timetable.reading, llm_follows=bool(self.judges.llm))
-        self.reading.read(outcome.fetched, request, check.is_unsafe, reading_ends, schedule)
+        self.reading.read(outcome.fetched, request, vet, reading_ends, schedule)
         moved = [item for item in outcome.fetched if item.page and item.page.final_url]
         overrides.apply_to_addresses(moved, call.caller)
 
         answers = self.judges.judge(
-            decide_by_override(outcome.fetched),
+            outcome.fetched,
             await_presets(),
             keys[LLM_KEY],
             timetable.work,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sift.errors import Timeout
 from sift.models.items import Item, ReadAttempt
-from sift.models.pages import NotRead
+from sift.models.pages import NotRead, Vet
 from sift.models.requests import Request, TextWanted
 from sift.models.results import SearchResult
 from sift.pages.reader import PageReader
@@ -20,45 +20,41 @@ log = logging.getLogger(__name__)
 
 class Reading:
     def __init__(self, reader: PageReader) -> None:
-        self._reader = reader
+        self.reader = reader
         self._workers = Workers(640)  # ten pages for each request that `sift serve` admits
 
     def read(
         self,
         items: Sequence[Item],
         request: Request,
-        is_unsafe: Callable[[str], bool],
+        vet: Vet,
         deadline: Callable[[], Deadline],
         schedule: Schedule,
     ) -> None:
         def start(item: Item, ends: Deadline) -> Task[ReadAttempt]:
-            return self._workers.start(
-                lambda: self._read(request.text, is_unsafe, ends, item), ends
-            )
+            return self._workers.start(lambda: self._read(request.text, vet, ends, item), ends)
 
         wanted = [i for n, i in enumerate(items) if n < request.pages_to_fetch or i.result.html]
         for item, task in schedule(wanted, start, deadline):
             item.page = _await(task)
             identify_page(item, item.page)
 
-    def _read(
-        self, text: TextWanted, flagged: Callable[[str], bool], deadline: Deadline, item: Item
-    ) -> ReadAttempt:
+    def _read(self, text: TextWanted, vet: Vet, deadline: Deadline, item: Item) -> ReadAttempt:
         result = to_fetch(item)
 
-        def is_unsafe(url: str) -> bool:
-            return flagged(item.result.url) or flagged(url)
+        def vet_with_wrapper(url: str) -> None:
+            for each in dict.fromkeys((item.result.url, url)):
+                vet(each)
 
         try:
             if result.address is None or item.is_barred:
                 raise NotRead("refused")
-            if not result.html:
-                url, content = self._reader.fetch(result.url, is_unsafe, deadline)
-            elif is_unsafe(result.url):
-                raise NotRead("unsafe")
-            else:
+            if result.html:
+                vet_with_wrapper(result.url)
                 address = item.subject.address or result.address
-                url, content = result.url, self._reader.parse(result.html, address, deadline)
+                url, content = result.url, self.reader.parse(result.html, address, deadline)
+            else:
+                url, content = self.reader.fetch(result.url, vet_with_wrapper, deadline)
         except NotRead as failure:
             # A flag is looked up by its exact URL, so that one is never dropped as a respelling.
             flagged_hop = failure.status == "unsafe" and failure.url != result.url

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from sift.publishers.records import record_of
 from sift.text.sections import read_sections
-from sift.urls.address import is_academic, is_government, parents
+from sift.urls.address import is_academic, is_government, is_institution, is_public_suffix, parents
+from sift.urls.suffixes import suffixes_for
 
 UNFAMILIAR = "unfamiliar_site"
 # Kinds that behave alike, so that what is learnt of one holds for the others.
@@ -41,7 +42,7 @@ _BY_RECORD: dict[str | None, str] = {
 def publisher_kind(host: str) -> str:
     if is_government(host):
         return "government_host"
-    if is_academic(host):
+    if is_academic(host) and record_of(host) not in ("reference", "journal"):
         return "academic_host"
     listed = next(filter(None, map(_listed_kind, parents(host))), UNFAMILIAR)
     # A record has had more care than this list, but need not say that a magazine runs a lab.
@@ -61,3 +62,9 @@ def _kinds() -> dict[str, list[str]]:
     """Sorted lists, because a table of every domain would add to each cold start."""
     sections = read_sections(Path(__file__).with_name("kinds.txt").read_text("utf-8"))
     return {kind: sorted(domains) for kind, domains in sections.items()}
+
+
+def is_open_host(host: str) -> bool:
+    """Whether anyone can have a subdomain of it, as with tumblr.com."""
+    is_rented = is_public_suffix(host) and not suffixes_for(host, only_icann=True).is_public(host)
+    return (is_rented and not is_institution(host)) or _listed_kind(host) == "blog_host"

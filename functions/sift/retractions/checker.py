@@ -7,6 +7,7 @@ from sift.errors import ConfigError, Fault
 from sift.models.items import Item, Notice
 from sift.retractions import titles
 from sift.retractions.identifiers import identifiers
+from sift.retractions.upkeep import Upkeep
 from sift.stores.blob import Blob
 from sift.stores.refreshing import Refreshing
 from sift.transport.deadline import Deadline
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 REMOTE_CACHE_SECONDS = 300
 _LOCAL_WAIT_SECONDS = 30
+_RENEW_DAYS = 1
 
 
 class _Loaded(NamedTuple):
@@ -54,8 +56,14 @@ class IndexSource:
 
 
 class RetractionChecker:
-    def __init__(self, source: IndexSource) -> None:
+    def __init__(self, source: IndexSource, upkeep: Upkeep | None = None) -> None:
         self._source = source
+        self._upkeep = upkeep
+
+    def keep_fresh(self, *, waits: bool) -> None:
+        """From now on, a paper that meets a missing or old index has a new one built."""
+        if self._upkeep:
+            self._upkeep.switch_on(waits=waits)
 
     def check(self, items: Sequence[Item], deadline: Deadline) -> CheckStatus | None:
         """Sets the notice of each judged item. None means that no item is scholarly."""
@@ -63,16 +71,26 @@ class RetractionChecker:
         papers = [(item, names) for item, names in known_as if names or _is_scholarly(item)]
         if not papers:
             return None
-        status: CheckStatus
-        try:
-            index = self._source.current(deadline)
-            status = "ok" if index else "disabled"
-        except Fault:
-            index, status = None, "failed"
+        index, status = self._index(deadline)
+        upkeep = self._upkeep
+        if upkeep and upkeep.is_on and (not index or index.age_in_days >= _RENEW_DAYS):
+            upkeep.renew()
+            if upkeep.waits:
+                index, status = self._index(deadline, if_missing="failed")
         for item, names in papers:
             listed = [index.notice(name) for name in names] if index else []
             item.notice = _gravest([*listed, *_in_titles(item)])
+            item.missed_a_check = status == "failed" and bool(names) and not item.notice
         return status
+
+    def _index(
+        self, deadline: Deadline, if_missing: CheckStatus = "disabled"
+    ) -> tuple["Index | None", CheckStatus]:
+        try:
+            index = self._source.current(deadline)
+        except Fault:
+            return None, "failed"
+        return index, "ok" if index else if_missing
 
 
 def _identifiers(item: Item) -> list[str]:

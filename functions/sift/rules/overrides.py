@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from sift.models.items import Item
 from sift.models.overrides import ACTIONS, TIER_PREFIX, Override, key_of
-from sift.models.verdicts import Decision
-from sift.rules.axes import typical_verdict
+from sift.models.verdicts import TRUSTED_TIERS, Decision
+from sift.publishers.kinds import is_open_host
 from sift.types import Signal
-from sift.urls.address import Address, parents, parse_url
+from sift.urls.address import Address, nearest_address, parents, parse_url
+from sift.urls.links import unwrap
 
 MAX_PATH_DEPTH = 20
 
@@ -21,8 +22,15 @@ class Overrides:
 
     def for_address(self, address: Address | None, caller: str) -> Override | None:
         """The longest host wins, then the longest path, then the caller's own."""
-        subjects = _subjects(address) if address and self._entries else ()
-        return next(filter(None, (self._get(subject, caller) for subject in subjects)), None)
+        if not (address and self._entries):
+            return None
+        found = filter(None, (self._get(subject, caller) for subject in _subjects(address)))
+        return next((o for o in found if o.host == address.host or not spares_subdomains(o)), None)
+
+    def bars(self, url: str, caller: str) -> bool:
+        """Whether the operator blocks the URL's site, or that of a link that it wraps."""
+        found = (self.for_address(parse_url(each), caller) for each in unwrap(url).urls)
+        return any(override and override.bars_the_site for override in found)
 
     def apply_to_addresses(self, items: Sequence[Item], caller: str) -> None:
         for item in items:
@@ -39,6 +47,9 @@ class Overrides:
                 item.override = by_tier
 
     def _for_item(self, item: Item, caller: str) -> Override | None:
+        if not item.result.address:  # a browser may still open it
+            named = self.for_address(nearest_address(item.result.url), caller)
+            return named._replace(tier=None) if named and named.bars_the_site else None
         own = self.for_address(item.subject.address, caller)
         if not self._entries or (own and own.action == "hide" and not item.link.is_hidden):
             return own
@@ -59,18 +70,6 @@ class Overrides:
         return None
 
 
-def decide_by_override(items: Sequence[Item]) -> list[Item]:
-    """Records the tiers that the operator chose, and returns the items that need a judge."""
-    left = []
-    for item in items:
-        if item.override and item.override.tier:
-            verdict = typical_verdict(item.override.tier, 1, "The operator chose this tier")
-            item.decision = Decision(verdict, "override", [], by_operator=True)
-        else:
-            left.append(item)
-    return left
-
-
 def _noted(decision: Decision, override: Override) -> Decision:
     kind = "action" if override.action else "tier"
     signal = Signal(origin="operator", type=kind, match=override.subject, weight=1)
@@ -88,3 +87,9 @@ def _subjects(address: Address) -> Iterator[str]:
     for host in parents(address.host):
         for depth in range(min(len(address.segments), MAX_PATH_DEPTH), -1, -1):
             yield "/".join((host, *address.segments[:depth]))
+
+
+def spares_subdomains(override: Override) -> bool:
+    """Trust in a host where anyone can publish is no trust in those who do."""
+    trusts = override.action == "keep" or override.tier in (*TRUSTED_TIERS, "vendor_primary")
+    return trusts and is_open_host(override.host)

@@ -10,6 +10,11 @@ from sift.publishers import wording
 from sift.types import Tier
 
 LOW_WEIGHT = 0.4
+_PROGRAMMERS_SITES = """
+    stackoverflow.com serverfault.com superuser.com askubuntu.com github.com gitlab.com dev.to
+    coderanch.com codeproject.com geeksforgeeks.org tutorialspoint.com javatpoint.com w3schools.com
+    baeldung.com qiita.com zenn.dev csdn.net habr.com
+""".split()
 _PROMOTIONAL: tuple[Tier, ...] = ("vendor_content_marketing", "affiliate", "content_farm")
 
 
@@ -53,10 +58,9 @@ def _what_is_there(outcome: Outcome) -> Iterator[str]:
         )
     sound = _sound_tiers(items)
     if (primary := sound["regulated_primary"] + sound["peer_reviewed"]) >= 2:
-        yield (
-            f"Strong sources: {primary} {of_all} are regulated or scholarly"
-            " (peer-reviewed work or preprints)."
-        )
+        yield f"Strong sources: {primary} {of_all} are regulated or peer-reviewed."
+    if preprints := sum(item.is_preprint for item in items):
+        yield f"Preprints, which are not yet peer reviewed: {preprints} {of_all}."
 
 
 def _what_is_lacking(outcome: Outcome) -> Iterator[str]:
@@ -65,8 +69,9 @@ def _what_is_lacking(outcome: Outcome) -> Iterator[str]:
     weight, sound = outcome.aggregate["mean_authoritative_weight"], _sound_tiers(items)
     has_a_source = any(sound[tier] for tier in TRUSTED_TIERS)
     # Whoever looks for a shop, a tool or a manual wants the makers' own pages, and lacks nothing.
-    documentation = sum(_is_documentation(item.verdict) for item in items)
-    if total >= 5 and 3 * counts["vendor_primary"] < 2 * total and 3 * documentation < total:
+    # A programmer's question is answered by manuals and by other programmers.
+    technical = sum(_is_documentation(item.verdict) or _is_for_programmers(item) for item in items)
+    if total >= 5 and 3 * counts["vendor_primary"] < 2 * total and 5 * technical < total:
         if not has_a_source:
             yield (
                 "No regulated, peer-reviewed or independent editorial source that sift can vouch"
@@ -90,8 +95,12 @@ def _advice(query: str, has_a_source: bool) -> str:
 
 
 def _sound_tiers(items: Sequence[Item]) -> Counter[str]:
-    """A result with a caution or a flag never counts as a strong or independent source."""
-    return Counter(item.verdict.tier for item in items if not item.cautions and not item.flag)
+    """A preprint, or a result with a caution or a flag, never counts as a strong source."""
+    return Counter(i.verdict.tier for i in items if not (i.cautions or i.flag or i.is_preprint))
+
+
+def _is_for_programmers(item: Item) -> bool:
+    return bool(item.subject.address and item.subject.address.site in _PROGRAMMERS_SITES)
 
 
 def _is_documentation(verdict: Verdict) -> bool:

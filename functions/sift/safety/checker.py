@@ -2,8 +2,9 @@
 
 import functools
 import logging
+import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from sift.errors import Fault
@@ -27,10 +28,13 @@ class SafetyReport:
     flags: dict[str, SafetyFlag]  # by the URL as it was given
     check: CheckStatus
     problem: str = ""
+    unchecked: Collection[str] = ()
 
 
 class SafetyChecker:
-    def __init__(self, provider: SafetyProvider) -> None:
+    def __init__(self, provider: SafetyProvider, intranet: Collection[str] = ()) -> None:
+        """`intranet` holds the `host` and `host:port` entries that the operator calls private."""
+        self._own_hosts = {re.sub(r":\d+$", "", entry) for entry in intranet}
         self._provider = provider
         self._workers = Workers(256)
         self._remembered = Expiring[str, Lookup](MAX_REMEMBERED)
@@ -39,10 +43,11 @@ class SafetyChecker:
         self, given: Iterable[str], keys: Keys, deadline: Deadline
     ) -> Callable[[], SafetyReport]:
         """Sends the calls, and returns the function that waits for them."""
+        if not (keys[SAFETY_KEY] or keys.problem):
+            return lambda: SafetyReport({}, "disabled")
+        urls = {url: lookup_urls(url, self._own_hosts) for url in given if parse_url(url)}
         if not keys[SAFETY_KEY]:
-            check: CheckStatus = "failed" if keys.problem else "disabled"
-            return lambda: SafetyReport({}, check, keys.problem)
-        urls = {url: lookup_urls(url) for url in given if parse_url(url)}
+            return lambda: SafetyReport({}, "failed", keys.problem, [u for u in urls if urls[u]])
         asked_at = time.time()
         wanted = dict.fromkeys(url for spellings in urls.values() for url in spellings)
         known = {url: kept.threat for url in wanted if (kept := self._remembered.get(url))}
@@ -79,7 +84,8 @@ class SafetyChecker:
             for url in spellings
             if (threat := threats.get(url))
         }
-        if all(url in threats for spellings in urls.values() for url in spellings):
+        unchecked = {given for given, spellings in urls.items() if set(spellings) - threats.keys()}
+        if not unchecked:
             return SafetyReport(flags, "ok")
         log.warning("The safety check failed: %s", problem)
-        return SafetyReport(flags, "failed", problem)
+        return SafetyReport(flags, "failed", problem, unchecked)

@@ -7,20 +7,31 @@ Google's reference says that a hit names the requested URL. Both forms are read.
 import contextlib
 import re
 import socket
-from urllib.parse import quote_from_bytes, unquote, unquote_to_bytes, urlsplit
+from collections.abc import Collection
+from urllib.parse import SplitResult, quote_from_bytes, unquote, unquote_to_bytes, urlsplit
 
 from sift.urls.address import host_of, parents, parse_url, with_scheme
+from sift.urls.links import unwrap
+from sift.urls.private import is_private_host, without_credentials
 
 _UNESCAPED = bytes(byte for byte in range(0x21, 0x7F) if byte not in b"#%")
 
 
-def lookup_urls(url: str) -> list[str]:
-    """The URL as sent to Google: with no fragment and no credentials, and an ASCII host.
+def lookup_urls(url: str, own_hosts: Collection[str] = ()) -> list[str]:
+    """The URL as sent to Google: with no credentials and an ASCII host, or not at all if private.
 
     Older clients read `faß.example` as `fass.example`, so a threat may be listed under either.
     """
-    parts = urlsplit(with_scheme(url))
-    parts = parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="")
+
+    def is_private(parts: SplitResult) -> bool:
+        return (host := host_of(parts)) in own_hosts or is_private_host(host)
+
+    parts = without_credentials(urlsplit(with_scheme(url)))
+    if is_private(parts):
+        return []
+    wrapped = [urlsplit(with_scheme(u)) for u in unwrap(url).to_check[1:] if parse_url(u)]
+    if any(is_private(u) or without_credentials(u) != u._replace(fragment="") for u in wrapped):
+        parts = parts._replace(path="/", query="")
     if (written := unquote(parts.hostname or "")).isascii():
         return [parts.geturl()]
     hosts = [host_of(parts)]

@@ -1,4 +1,4 @@
-"""Whether text that a reader does not see speaks to an AI. Merely naming one is not enough."""
+"""Whether a text speaks to an AI. Merely naming one is not enough."""
 
 import functools
 import re
@@ -75,11 +75,13 @@ _HIDDEN_MARKUP = re.compile(
     r"|(?:opacity|font-size)\s*+:\s*+0(?!\.\d*[1-9])|:\s*+-\d{3}))[^<>]*+>(.*?)(?:</\2>|\Z)",
     re.I | re.S,
 )
+_MARKDOWN = str.maketrans("|#>", "   ", "*`~\\")
 _TAG = re.compile(r"<[^<>]*>")
 
 
 def addresses_ai(text: str) -> bool:
-    if not (text := " ".join(visible(text).split(maxsplit=_MAX_LENGTH))[:_MAX_LENGTH].lower()):
+    text = visible(text).translate(_MARKDOWN)
+    if not (text := " ".join(text.split(maxsplit=_MAX_LENGTH))[:_MAX_LENGTH].lower()):
         return False
     if not text.isascii():  # NFKC is quadratic in a run of combining marks, so it takes pieces
         pieces = (text[start : start + 500] for start in range(0, len(text), 500))

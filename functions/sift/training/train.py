@@ -20,6 +20,7 @@ from sift.judges.embedded.model import (
 )
 from sift.judges.presets.index import shipped_presets
 from sift.models.verdicts import BLOCKED_TIERS
+from sift.rules.limits import within_limits
 from sift.training.comparison import compare
 from sift.training.fit import Sample, Weights, fit
 from sift.training.labelled import Example
@@ -31,7 +32,7 @@ MIN_EXAMPLES = 50
 MIN_SITES = 10
 _ANSWER_ACCURACY, _LEAST_ANSWER, _MOST_ANSWER = 0.91, 0.45, 0.7
 _BLOCK_ACCURACY, _LEAST_BLOCK = 0.875, 0.6
-_CLOSE_SECOND = 0.15
+_WARY = {"junk": 0.1, "stranger": 0.65}
 _RUN_LENGTH = 60
 
 HoldOut = Literal["queries", "sources", "sites"]
@@ -174,7 +175,7 @@ def _temperature(folds: Sequence[Fold]) -> float:
 
 def _thresholds(folds: Sequence[Fold], temperature: float) -> Thresholds:
     """All but `settle`: the lowest confidences at which held-out verdicts are right enough."""
-    eager = Thresholds(answer=_LEAST_ANSWER, block=_LEAST_BLOCK, settle=0, junk=_CLOSE_SECOND)
+    eager = Thresholds(answer=_LEAST_ANSWER, block=_LEAST_BLOCK, settle=0, **_WARY)
     trials = [t for t in _trials(folds, temperature, eager) if t.tier != "unknown"]
     blocks = [
         # Here a block is right whichever of the two blocking tiers the label names.
@@ -200,7 +201,7 @@ def _trials(folds: Sequence[Fold], temperature: float, thresholds: Thresholds) -
         for example in (sample.example for sample in fold.held_out):
             snippet = replace(example.result, content=None)
             decision = shipped_presets().decide(snippet) or judge.decide(snippet)
-            trials.append(Trial(replace(example, result=snippet), decision))
+            trials.append(Trial(replace(example, result=snippet), within_limits(decision, snippet)))
     return trials
 
 

@@ -9,6 +9,7 @@ from sift.judges.embedded.judge import EmbeddedJudge
 from sift.judges.embedded.model import LinearModel
 from sift.judges.embedded.page_model import PageModel, PageThresholds
 from sift.judges.presets.index import shipped_presets
+from sift.rules.limits import within_limits
 from sift.training.fit import Sample
 from sift.training.fit_pages import PageSample, fit_pages
 from sift.training.measures import Trial
@@ -46,7 +47,7 @@ def train_pages(
         judge = EmbeddedJudge(snippets[fold], PageModel(weights.file(_THRESHOLDS)))
         for example in (page.example for page in pages if fold_of(page) == fold):
             decision = shipped_presets().decide(example.result) or judge.decide(example.result)
-            trials.append(Trial(example, decision))
+            trials.append(Trial(example, within_limits(decision, example.result)))
         advance(1)
     settle = settle_threshold(trials, _THRESHOLDS.content_farm)
     thresholds = _THRESHOLDS.model_copy(update={"settle": settle})

@@ -131,3 +131,13 @@ def site_of(host: str) -> str:
 
 def is_public_suffix(host: str) -> bool:
     return suffixes_for(host).is_public(host)
+
+
+def nearest_address(url: str) -> Address | None:
+    """The site and path that an unusable URL names, whatever its scheme, port or length."""
+    parts = re.match(
+        r"(?:[a-z+]+:(?!\d))?/*(?:[^/?#]*@)?([^/?#:\s]*)[^/?#]*([^?#]*)",
+        with_scheme(visible(url)),
+        re.I,
+    )
+    return parts and parse_url(f"https://{parts[1]}{parts[2][:2000]}")

@@ -12,6 +12,10 @@ def suffixes_for(host: str, *, only_icann: bool = False) -> PublicSuffixList:
     return _suffixes(host.rpartition(".")[2], only_icann)
 
 
+def is_top_level(label: str) -> bool:
+    return label in _sections()[0]
+
+
 @functools.lru_cache(maxsize=512)
 def _suffixes(top_level: str, only_icann: bool) -> PublicSuffixList:
     icann, private = _sections()

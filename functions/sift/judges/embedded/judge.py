@@ -12,7 +12,12 @@ from sift.judges.embedded.explain import deciding_features
 from sift.judges.embedded.features import extract
 from sift.judges.embedded.model import LinearModel, Prediction
 from sift.judges.embedded.reasons import reason_for
-from sift.judges.embedded.withholding import why_withheld
+from sift.judges.embedded.withholding import (
+    TESTED_CONFIDENCE,
+    by_record,
+    is_tested_list,
+    why_withheld,
+)
 from sift.models.results import SearchResult
 from sift.models.verdicts import BLOCKED_TIERS, TRUSTED_TIERS, Decision, Verdict
 from sift.publishers import wording
@@ -20,7 +25,7 @@ from sift.publishers.kinds import UNFAMILIAR, publisher_kind
 from sift.publishers.places import path_words, places_in
 from sift.rules.axes import typical_verdict
 from sift.types import Signal, Tier
-from sift.urls.address import Address, is_institution
+from sift.urls.address import Address, is_academic, is_institution
 
 if TYPE_CHECKING:
     from sift.judges.embedded.page_model import PageModel
@@ -77,7 +82,11 @@ class EmbeddedJudge:
     def _verdict(self, result: SearchResult, prediction: Prediction) -> Verdict:
         tier, confidence = prediction.tier, _confidence(prediction.probability)
         if why := why_withheld(result, prediction, self.model.header):
-            return typical_verdict("unknown", confidence, why)
+            if not (tier_by_record := by_record(result, prediction)):
+                return typical_verdict("unknown", confidence, why)
+            tier, confidence = tier_by_record, _confidence(prediction.trusted[tier_by_record])
+        elif tier == "affiliate" and is_tested_list(result):
+            tier, confidence = "independent_editorial", TESTED_CONFIDENCE
         return _in_its_place(result, tier, confidence, reason_for(tier, result))
 
 
@@ -92,6 +101,8 @@ def _in_its_place(result: SearchResult, tier: Tier, confidence: float, reason: s
     publisher = not is_institution(result.address.host)
     if tier == "independent_editorial" and in_paid_section(result.address, publisher):
         return typical_verdict("unknown", 0, "Unsure: outside the publisher's editorial pages")
+    if tier in TRUSTED_TIERS and _is_campus_business(result.address):
+        return typical_verdict("vendor_primary", confidence, "A university's page about itself")
     if tier in TRUSTED_TIERS and imitates_a_host(result.address):
         return typical_verdict("unknown", 0, "Unsure: the address includes another site's name")
     if tier in ("vendor_primary", "ugc") and _is_a_strangers_pharmacy(result):
@@ -102,6 +113,10 @@ def _in_its_place(result: SearchResult, tier: Tier, confidence: float, reason: s
     elif tier == "vendor_primary" and _is_documentation(result.address):
         axes["commercial_intent"] = "low"
     return typical_verdict(tier, confidence, reason, **axes)
+
+
+def _is_campus_business(address: Address) -> bool:
+    return is_academic(address.host) and "administration" in places_in(address)
 
 
 def _is_a_strangers_pharmacy(result: SearchResult) -> bool:

@@ -21,7 +21,7 @@ from pydantic import Field
 from sift.errors import ConfigError
 from sift.judges.embedded.features import Features, group_scales
 from sift.models.base import Model
-from sift.models.verdicts import BLOCKED_TIERS, TIERS
+from sift.models.verdicts import BLOCKED_TIERS, TIERS, TRUSTED_TIERS
 from sift.types import Tier
 
 MODEL_FORMAT_VERSION = 2
@@ -38,6 +38,7 @@ class Thresholds(Model):
     block: float
     settle: float
     junk: float = 1  # this chance of the blocking tiers withholds a vendor's or a user's tier
+    stranger: float = 0  # the least for those two tiers on an unfamiliar site
 
 
 class Header(Model):
@@ -58,6 +59,7 @@ class Prediction(NamedTuple):
     tier: Tier
     probability: float
     junk: float  # the probability of the blocking tiers together
+    trusted: dict[Tier, float]  # the probability of each trusted tier
     pulls: dict[str, float]  # how far each known feature pulled towards that tier
 
 
@@ -118,6 +120,7 @@ class LinearModel:
             LEARNED_TIERS[best],
             chances[best],
             sum(chances[LEARNED_TIERS.index(tier)] for tier in BLOCKED_TIERS),
+            {tier: chances[LEARNED_TIERS.index(tier)] for tier in TRUSTED_TIERS},
             {feature: by_tier[best] for feature, by_tier in pulls.items()},
         )
 

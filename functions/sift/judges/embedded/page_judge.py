@@ -7,6 +7,7 @@ from sift.judges.embedded.model import LEARNED_TIERS, LinearModel
 from sift.judges.embedded.page_features import page_features
 from sift.judges.embedded.page_model import PageModel, PageThresholds
 from sift.judges.embedded.page_reasons import page_reason
+from sift.judges.embedded.withholding import TESTED_CONFIDENCE, is_tested_list
 from sift.models.evidence import Evidence
 from sift.models.results import SearchResult
 from sift.models.verdicts import TRUSTED_TIERS
@@ -15,6 +16,7 @@ from sift.types import Tier
 
 _PAPER = LEARNED_TIERS.index("peer_reviewed")
 _SURE = 0.9
+_CLOSE_SECOND = 0.15
 _MARKED = 0.9  # the confidence in a tier that follows from a mark on the page
 _EDITORS = ("a publisher", "an institution", "testing_lab", "nonprofit", "scholarly_publisher")
 
@@ -33,6 +35,8 @@ def judge_page(
     if evidence.markup and not is_paper:
         chances = pages.chances(page_features(result, features), chances)
     tier, probability = page_tier(chances, evidence, known, pages.header.thresholds)
+    if tier == "affiliate" and not evidence.paid_mark and is_tested_list(result):
+        tier, probability = "independent_editorial", TESTED_CONFIDENCE
     return tier, probability, page_reason(tier, result)
 
 
@@ -50,7 +54,10 @@ def page_tier(
     if evidence.sells_what_it_ranks and not known_publisher:
         return "vendor_content_marketing", max(chance["vendor_content_marketing"], _MARKED)
     tier = max(chance, key=chance.__getitem__)
-    unproven = tier in ("affiliate", "content_farm")
+    # These tiers are kept, so junk mistaken for them would get no tag.
+    may_be_junk = chance["affiliate"] + chance["content_farm"] >= _CLOSE_SECOND
+    is_kept = tier in ("vendor_primary", "ugc")
+    unproven = tier in ("affiliate", "content_farm") or (is_kept and may_be_junk)
     barred = tier in TRUSTED_TIERS and _bars_trust(evidence, tier, known_publisher)
     return "unknown" if unproven or barred or chance[tier] < needed.answer else tier, chance[tier]
 

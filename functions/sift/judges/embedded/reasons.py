@@ -90,7 +90,7 @@ def _publisher(tier: Tier, address: Address) -> str | None:
         named = (name for suffix, name in _GOVERNMENTS.items() if f".{host}".endswith(suffix))
         site = next(named, "Government site")
         return site if tier == "regulated_primary" else "An article on a public body's site"
-    if is_academic(host):
+    if is_academic(host) and record_of(host) not in _BY_RECORD[tier]:
         return f"{_BY_WORDING[tier]}, on an academic site"
     return _BY_RECORD[tier].get(record_of(host))
 

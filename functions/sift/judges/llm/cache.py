@@ -27,8 +27,8 @@ def verdict_key(judge: LlmJudge, result: SearchResult, callers_text: bool) -> st
     assert result.address
     identity = [FORMAT_VERSION, judge.backend.provider, judge.backend.model, judge.prompt.version]
     text: list[str | None] = [result.title, result.description] if callers_text else []
-    if result.content:  # a verdict on a page is kept apart from one on its snippet
-        text = [judge.prompt.text_for(result), user_message(result) if callers_text else None]
+    if result.content:  # a page that has changed is judged again
+        text = [judge.prompt.text_for(result), user_message(result)]
     return hashlib.sha256(
         json.dumps([*identity, result.address.canonical, *text]).encode()
     ).hexdigest()

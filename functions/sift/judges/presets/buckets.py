@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sift.models.verdicts import Verdict
+from sift.models.verdicts import PREPRINT, Verdict
 from sift.publishers.places import PAID_PLACES
 from sift.rules.axes import typical_verdict
 from sift.types import Intent, Standards, Tier
@@ -55,9 +55,7 @@ BUCKETS = {
         _EDITED, "medium", "none", "Encyclopedia or dictionary", PAID_PLACES, names_subjects=True
     ),
     "journal": Bucket("peer_reviewed", "high", "none", "Scholarly publisher or index", PAID_PLACES),
-    "academic_preprint": Bucket(
-        "peer_reviewed", "medium", "none", "Preprint: not yet peer reviewed"
-    ),
+    "academic_preprint": Bucket("peer_reviewed", "medium", "none", PREPRINT),
     "official": Bucket(
         "regulated_primary", "high", "none", "Standards or public body", PAID_PLACES
     ),

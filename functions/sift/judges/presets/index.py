@@ -57,7 +57,7 @@ class Presets:
             origin="authoritative", type=entry.bucket, match=entry.pattern, weight=CONFIDENCE
         )
         verdict = BUCKETS[entry.bucket].verdict()
-        return Decision(verdict, "preset", [signal], entry.pattern in self.edits)
+        return Decision(verdict, "preset", [signal], by_operator=entry.pattern in self.edits)
 
     def entry_of(self, result: SearchResult) -> Entry | None:
         address = result.address

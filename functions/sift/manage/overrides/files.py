@@ -1,26 +1,36 @@
-"""The files of overrides that people keep: domain lists, uBlacklist, hosts files and CSV."""
+"""The files of overrides that people keep: lists of sites, and CSV."""
 
+import contextlib
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from sift.errors import InputError
-from sift.manage.overrides.entries import read_override
-from sift.models.overrides import Override
+from sift.inputs.files import Table
+from sift.manage.overrides.entries import read_override, save
+from sift.manage.overrides.rules import sites_in
+from sift.models.overrides import ACTIONS, Override
+from sift.stores.overrides import OverrideStore
 from sift.text.plain import one_line
 
 _COLUMNS = ("subject", "action", "tier", "note", "caller")
-_HEADER = re.compile(r"""[\s"']*(subject|action|tier|note|caller)["'\s]*([,;\t])""", re.I)
-_COMMENT = re.compile(r"^\s*[#!].*|\s+#.*")
-_MATCH_PATTERN = re.compile(r"(?:\*|https?)://(?:\*\.)?(\S*?)/?\*?|\|\|([^\s^]+)\^", re.I)
-_IP_ADDRESS = re.compile(r"\d+(\.\d+){3}|[0-9a-f]*:[0-9a-f:]+(%\w+)?")
-_HOME_PAGE = re.compile(r"\*://[^/]+/")
-_HEADINGS = ("subject", "domain", "domains", "host", "site", "url")
-_THIS_MACHINE = re.compile(
-    r"localhost(\.localdomain)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0", re.I
+_SUBJECT_NAMES = (
+    "subject",
+    "domain",
+    "domains",
+    "host",
+    "hostname",
+    "site",
+    "sites",
+    "url",
+    "urls",
+    "website",
 )
+_COMMENT = re.compile(r"^\s*[#!].*|\s+#.*")
 # A spreadsheet would take these for a formula, a number or a date.
 _NEEDS_GUARD = re.compile(r"""[=+\-@']|[\d\s.,/:%eE-]+$""")
 
@@ -34,20 +44,59 @@ class Defaults(NamedTuple):
     caller: str | None
 
 
-def read_list(text: str, defaults: Defaults) -> tuple[list[Override], list[str]]:
-    """The overrides, and a sentence for each line that could not be used."""
-    lines = text.split("\n")
-    start = next((n for n, line in enumerate(lines) if _is_header(line)), None)
-    rows = _list_rows(lines, defaults) if start is None else _csv_rows(lines, start, defaults)
-    overrides, problems = [], []
-    for number, row in rows:
+@dataclass
+class Imported:
+    rules: list[Override] = field(default_factory=list)  # each says what it wants
+    bare: list[Override] = field(default_factory=list)  # each only names a site
+    problems: list[str] = field(default_factory=list)
+
+    @contextlib.contextmanager
+    def line(self, number: int) -> Iterator[None]:
         try:
-            if isinstance(row, str):
-                raise InputError(row)
-            overrides.append(read_override(*row))
+            yield
         except InputError as error:
-            problems.append(f"Line {number}: {error}")
-    return overrides, problems
+            self.problems.append(f"Line {number}: {error}")
+
+
+def read_list(text: str, defaults: Defaults) -> Imported:
+    found, lines = Imported(), text.split("\n")
+    table = Table.find(text, _SUBJECT_NAMES)
+    if table and len(table.names) > 1:
+        above = _meaningful(lines[: table.header_line - 1])
+        found.problems += [
+            f"Line {n}: It stands above the header." for n, line in above if "sep=" not in line
+        ]
+        _read_table(table, defaults, found)
+        return found
+    for number, line in _meaningful(lines):
+        with found.line(number):
+            if not (table and number == table.header_line):
+                subjects, action = sites_in(line)
+                own = defaults._replace(action=action or defaults.action)
+                found.bare += [read_override(subject, *own) for subject in subjects]
+    return found
+
+
+def _read_table(table: Table, defaults: Defaults, found: Imported) -> None:
+    key = next(name for name in _SUBJECT_NAMES if name in table.names)
+    for name in set(table.names) - {key, *_COLUMNS}:
+        # Passing over a misspelt column would block a site that the file keeps.
+        for meant in set(get_close_matches(name, _COLUMNS[1:], cutoff=0.7)) - set(table.names):
+            raise InputError(f"The column '{one_line(name, 40)}' may mean {meant}. Rename it.")
+    for number, cells in table.rows:
+        with found.line(number):
+            if any(cells[len(table.names) :]):
+                raise InputError("It has more cells than the header.")
+            values = (cell.strip().removeprefix("'") for cell in cells)
+            row = dict(zip(table.names, values, strict=False))
+            action, tier, note, caller = map(row.get, Defaults._fields)
+            own = note or defaults.note, caller or defaults.caller
+            if action or tier:
+                found.rules.append(read_override(row.get(key, ""), action, tier, *own))
+            elif "action" not in row and {cell.strip().lower() for cell in cells} & {*ACTIONS}:
+                raise InputError("It has an action, but no column is named action.")
+            else:
+                found.bare.append(read_override(row.get(key, ""), *defaults[:2], *own))
 
 
 def to_csv(overrides: Iterable[Override]) -> str:
@@ -55,70 +104,6 @@ def to_csv(overrides: Iterable[Override]) -> str:
     rows = ([_guarded(cell or "") for cell in override[: len(_COLUMNS)]] for override in overrides)
     csv.writer(table).writerows([_COLUMNS, *rows])
     return table.getvalue()
-
-
-Row = tuple[str, str | None, str | None, str | None, str | None]
-Rows = Iterator[tuple[int, Row | str]]  # text in place of a row says what is wrong with the line
-
-
-def _is_header(line: str) -> bool:
-    return bool(_HEADER.match(line)) and "subject" in line.lower()
-
-
-def _csv_rows(lines: list[str], start: int, defaults: Defaults) -> Rows:
-    header = _HEADER.match(lines[start])
-    assert header
-    above = (n for n, line in _meaningful(lines[:start]) if not line.startswith("sep="))
-    yield from ((number, "It stands above the header.") for number in above)
-    table = csv.reader(
-        (f"{line}\n" for line in lines[start:]),
-        delimiter=header[2],
-        skipinitialspace=True,
-        strict=True,
-    )
-    try:
-        names = [name.strip().lower() for name in next(table)]
-        if unknown := set(names) - {"", *_COLUMNS}:
-            raise InputError(
-                f"The column '{one_line(min(unknown), 40)}' is not one of"
-                f" {', '.join(_COLUMNS)}. Rename or delete it."
-            )
-        for cells in table:
-            if not "".join(cells).strip() or cells[0].lstrip().startswith("#"):
-                continue
-            row = {
-                name: cell.strip().removeprefix("'")
-                for name, cell in zip(names, cells, strict=False)
-            }
-            action, tier, note, caller = (row.get(name) for name in Defaults._fields)
-            if not (action or tier):
-                action, tier = defaults.action, defaults.tier
-            note, caller = note or defaults.note, caller or defaults.caller
-            whole = row.get("subject", ""), action, tier, note, caller
-            too_long = any(cells[len(names) :])
-            number = start + table.line_num
-            yield number, "It has more cells than the header." if too_long else whole
-    except csv.Error as error:
-        raise InputError(f"Line {start + table.line_num} is not valid CSV: {error}.") from error
-
-
-def _list_rows(lines: list[str], defaults: Defaults) -> Rows:
-    for number, line in _meaningful(lines):
-        first, *rest = line.split()
-        if line.startswith("@"):
-            yield number, "An exception (@) is not imported. To trust it, add it as keep."
-        elif line.startswith(("/", "title")) and line.rstrip("i").endswith("/"):
-            yield number, "A regular expression cannot be an override."
-        elif _HOME_PAGE.fullmatch(line):
-            yield number, "It matches only a home page, and an override would cover the site."
-        elif number == 1 and line.lower() in _HEADINGS:
-            continue
-        elif rest and _IP_ADDRESS.fullmatch(first):  # a hosts file
-            yield from ((number, (h, *defaults)) for h in rest if not _THIS_MACHINE.fullmatch(h))
-        elif pattern := _MATCH_PATTERN.fullmatch(line):
-            yield number, (pattern[1] or pattern[2] or line, *defaults)
-        else:
-            yield number, (line.strip('",;'), *defaults)
 
 
 def _meaningful(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -130,3 +115,18 @@ def _meaningful(lines: list[str]) -> Iterator[tuple[int, str]]:
 
 def _guarded(cell: str) -> str:
     return f"'{cell}" if _NEEDS_GUARD.match(cell) else cell
+
+
+def save_list(store: OverrideStore, found: Imported, replace: bool) -> tuple[int, int]:
+    """Returns how many were imported, and how many bare entries left another rule alone."""
+    stored = {} if replace else store.read().entries
+    bare = {override.key: override for override in found.bare}
+    spared = [
+        key
+        for key, override in bare.items()
+        if key in stored
+        and Override.from_stored(key, stored[key])._replace(made_at=None) != override
+    ]
+    wanted = {k: v for k, v in bare.items() if k not in stored} | {o.key: o for o in found.rules}
+    save(store, wanted.values())
+    return len({*bare, *wanted}) - len(spared), len(spared)

@@ -18,7 +18,7 @@ from sift.pages.extraction.outline import join_blocks
 from sift.pages.extraction.parse_cost import check_parse_cost
 from sift.pages.extraction.pdf import read_pdf
 from sift.pages.extraction.plain import clean_text, read_plain
-from sift.pages.extraction.walls import is_wall
+from sift.pages.extraction.walls import refuse_stand_in
 from sift.text.instructions import smuggles_instructions
 from sift.transport.deadline import Deadline
 from sift.urls.address import Address
@@ -102,11 +102,11 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
         raise NotRead("wall")
     outline = read_outline(tree.body, deadline)
     text = clean_text(join_blocks(main_blocks(outline, about.is_thread(address))))
-    if is_wall(tree, title := about.title(), text):
-        raise NotRead("wall")
+    refuse_stand_in(tree, title := about.title(), text, address)
     byline = outline.near_headline()
     author, published = about.author(byline), about.published(byline)
     hides = holds_instructions(hidden + outline.unseen, text) or smuggles_instructions(
         "".join(outline.with_invisibles), *about.as_written()
     )
-    return Content(text, title, about.description(), author, published, evidence, hides)
+    canonical = about.declared.canonical
+    return Content(text, title, about.description(), author, published, canonical, evidence, hides)

@@ -4,21 +4,24 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+from sift.models.pages import NotRead
+from sift.pages.extraction.missing import is_missing
+from sift.urls.address import Address
+
 # What such a page is called. The whole of a title's part has to match, so that an article on
 # fixing "access denied" does not.
 _NAMES = re.compile(
     r"""(?:(?:oops|whoops|sorry|error|http|[45]\d\d)\W*+)*+(?:
-        | (?:\w+\ )?not\ found | forbidden | unauthori[sz]ed | access\ (?:denied|restricted)
+        | forbidden | unauthori[sz]ed | access\ (?:denied|restricted)
         | (?:internal\ )?server\ error | service\ (?:temporarily\ )?unavailable | bad\ gateway
         | gateway\ time-?out | too\ many\ requests | (?:request\ )?(?:blocked|rejected)
         | just\ a\ moment | attention\ required | one\ more\ step | security\ check | captcha
         | (?:human\ )?verification\ required | human\ verification | pardon\ our\ interruption
         | (?:please\ )?(?:log|sign)\ ?(?:in|on)(?:\ required|\ to\ .{1,30}|\ or\ sign\ up)?
-        | we\ couldn.t\ find\ that(?:\ page)? | that\ page\ can.t\ be\ found
         | we.ll\ be\ right\ back | (?:down\ for|under)\ maintenance | something\ went\ wrong
-        | anmelden | seite\ nicht\ gefunden | connexion | page\ (?:introuvable|non\ trouvée)
-        | iniciar\ sesión | página\ no\ encontrada | ログイン | ページが見つかりません | 登录
-        | 页面不存在 | 安全验证
+        | anmelden | connexion
+        | iniciar\ sesión | ログイン | 登录
+        | 安全验证
     )\W*+""",
     re.X,
 )
@@ -31,8 +34,6 @@ _DEMANDS = re.compile(
     | complete\ the\ (?:security\ check|captcha|challenge) | press\ (?:&|and)\ hold\ to\ confirm
     | if\ you\ are\ not\ redirected | unable\ to\ complete\ your\ request
     | (?:don.t|do\ not)\ have\ permission\ to\ (?:access|view)
-    | page\ (?:you\ .{1,30}\ )?(?:could\ not|couldn.t|cannot|can.t)\ be\ found
-    | page\ (?:you\ .{1,30}\ )?(?:does\ not|doesn.t|no\ longer)\ exist
     | (?:subscribe|log\ ?in|sign\ ?(?:in|up)|register|account)\ (?:\w+\ ){0,2}to
         \ (?:continue|keep\ reading|read|unlock|view\ this|see\ this|access\ this)
     | (?:must|need\ to)\ (?:be\ )?(?:log|sign)(?:ged|ed)?\ in(?!\ to\ (?:call|use|run))
@@ -53,23 +54,24 @@ _MAX_SHELL_LENGTH = 100
 _APP_ROOTS = "#root, #app, #__next, #__nuxt, app-root"
 
 
-def is_wall(tree: LexborHTMLParser, title: str, text: str) -> bool:
-    """`text` is the page's main text. One of any length is content, whatever else it says."""
-    if len(text) > _MAX_NAMED_LENGTH:
-        return _sells_paper(tree)
+def refuse_stand_in(tree: LexborHTMLParser, title: str, text: str, address: Address) -> None:
+    """Raises `NotRead` unless this is the page itself. `text` is its main text."""
     headings = re.findall(r"^#{1,2} (.+)", text, re.M)[:1]
+    names = [name.strip().lower() for name in (*_TITLE_PARTS.split(title), *headings)]
+    names = [name for name in names if re.search(r"\w", name)]
+    if is_missing(names, text, address):
+        raise NotRead("not_found")
+    if (len(text) <= _MAX_NAMED_LENGTH and _is_wall(tree, names, text)) or _sells_paper(tree):
+        raise NotRead("wall")
+
+
+def _is_wall(tree: LexborHTMLParser, names: list[str], text: str) -> bool:
     return (
-        is_named_like_a_wall(title, *headings)
+        any(map(_NAMES.fullmatch, names))
         or (len(text) < _MAX_DEMAND_LENGTH and bool(_DEMANDS.search(text.lower())))
         or (len(text) < _MAX_DEMAND_LENGTH / 2 and bool(tree.css_first("main [type=password]")))
         or _is_shell(tree, text)
-        or _sells_paper(tree)
     )
-
-
-def is_named_like_a_wall(title: str, *headings: str) -> bool:
-    names = [name.lower() for name in (*_TITLE_PARTS.split(title), *headings)]
-    return any(_NAMES.fullmatch(name) for name in names if re.search(r"\w", name))
 
 
 def _is_shell(tree: LexborHTMLParser, text: str) -> bool:

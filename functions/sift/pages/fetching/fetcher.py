@@ -1,10 +1,10 @@
-"""Fetching a page hop by hop, each past the address guard, the safety check and robots.txt."""
+"""Fetching a page hop by hop, each past the address guard, the caller's vetting and robots.txt."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sift.errors import ConfigError, Fault, Timeout
-from sift.models.pages import Download, NotRead
+from sift.models.pages import Download, NotRead, Vet
 from sift.pages.fetching.answers import receive
 from sift.pages.fetching.guard import Guard, Resolver
 from sift.pages.fetching.robots import Robots
@@ -36,13 +36,13 @@ class Fetcher:
         self._robots = PerProcess(Robots) if obey_robots else None
         self._turns = PerProcess(lambda: Turns(CALLS_PER_HOST))
 
-    def fetch(self, url: str, is_unsafe: Callable[[str], bool], deadline: Deadline) -> Download:
-        """Raises only `NotRead`, whose `url` is always one that `is_unsafe` was asked about."""
+    def fetch(self, url: str, vet: Vet, deadline: Deadline) -> Download:
+        """Raises only `NotRead`, whose `url` is always one that `vet` was asked about."""
         trail: list[str] = []
-        visit = Visit(self._guard, self._proxy, self._turns.get(), deadline)
+        visit = Visit(self._guard, self._proxy, self._turns.get(), vet, deadline)
         try:
             with contextlib.closing(visit):
-                return self._follow(url, is_unsafe, visit, trail)
+                return self._follow(url, visit, trail)
         except NotRead as error:
             status = error.status
         except Timeout:
@@ -53,30 +53,16 @@ class Fetcher:
             status = "failed"
         raise NotRead(status, trail[-1] if trail else None)
 
-    def _follow(
-        self, url: str, is_unsafe: Callable[[str], bool], visit: Visit, trail: list[str]
-    ) -> Download:
+    def _follow(self, url: str, visit: Visit, trail: list[str]) -> Download:
         target = Target.parse(url)
-        visit.admit(target)
-        self._obey_robots(target, visit)  # first, since the caller's safety check is under way
-        if is_unsafe(url):
-            trail.append(url)
-            raise NotRead("unsafe")
-        while isinstance(step := _request(target, visit), Target):
-            if len(trail) == MAX_REDIRECTS:
-                raise NotRead("failed")
-            visit.admit(target := step)
-            trail.append(target.url)
-            if is_unsafe(target.url):
-                raise NotRead("unsafe")
-            self._obey_robots(target, visit)
-        return step
-
-    def _obey_robots(self, target: Target, visit: Visit) -> None:
-        if self._robots and not self._robots.get().allows(target, visit):
-            raise NotRead("disallowed")
-
-
-def _request(target: Target, visit: Visit) -> Download | Target:
-    with visit.get(target) as answer:
-        return receive(answer, target)
+        while len(trail) <= MAX_REDIRECTS:
+            visit.admit(target)
+            trail.append(target.url if trail else url)
+            visit.vet(trail[-1])
+            if self._robots and not self._robots.get().allows(target, visit):
+                raise NotRead("disallowed")
+            with visit.get(target) as answer:
+                if isinstance(step := receive(answer, target), Download):
+                    return step
+            target = step
+        raise NotRead("failed")

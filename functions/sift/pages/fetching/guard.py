@@ -15,7 +15,6 @@ _WEB_PORTS = (80, 443)
 _LOCALHOST = re.compile(r"(.*\.)?localhost|localhost[46]?(\.localdomain[46]?)?|ip6-\w+")
 # To a browser or a resolver, a host that ends in a number is an address, however it is written.
 _LITERAL = re.compile(r"\[.*|(.*\.)?(\d+|0x[0-9a-f]*)")
-_NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 _NAT64 = ip_network("64:ff9b::/96")
 _UNICAST = ip_network("2000::/3")
 # Not the public web, though some or all versions of Python call them global.
@@ -87,4 +86,4 @@ class Guard:
         except UnicodeError:  # a label too long for DNS
             return []
         except OSError as error:
-            raise NotRead("not_found" if error.errno in _NO_SUCH_NAME else "failed") from error
+            raise NotRead("not_found" if error.errno == socket.EAI_NONAME else "failed") from error

@@ -55,7 +55,9 @@ def _download(target: Target, visit: Visit) -> str | None:
                 answer.skip()
             if not answer.location:
                 return "" if answer.status < 500 else None
-            target = target.follow(answer.location)
+            origin, target = target.origin, target.follow(answer.location)
+            if target.origin != origin:
+                visit.vet(target.url)
     except (Fault, NotRead) as error:
         if isinstance(error, Timeout) or not answered:
             raise

@@ -7,7 +7,7 @@ import httpcore
 import httpx
 
 from sift.errors import Fault
-from sift.models.pages import NotRead
+from sift.models.pages import NotRead, Vet
 from sift.pages.fetching.guard import Guard
 from sift.pages.fetching.targets import Target
 from sift.pages.fetching.turns import Turns
@@ -57,8 +57,9 @@ class OpenResponse:
 
 class Visit:
     def __init__(
-        self, guard: Guard, proxy: httpx.Proxy | None, turns: Turns, deadline: Deadline
+        self, guard: Guard, proxy: httpx.Proxy | None, turns: Turns, vet: Vet, deadline: Deadline
     ) -> None:
+        self.vet = vet
         self.deadline = deadline
         self._guard = guard
         self._proxy = proxy
