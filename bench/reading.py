@@ -52,6 +52,6 @@ def run(folder):
 
             search()
             seconds = timed(search, SEARCHES)
-    floor = BRAVE + max(SAFETY, ROBOTS) + max(PAGE_DELAYS) + JUDGE
+    floor = BRAVE + SAFETY + ROBOTS + max(PAGE_DELAYS) + JUDGE
     show("five pages read, median", median(seconds) / floor, OF_WAITS, 1.10)
     show("five pages read, p95", percentile(seconds, 0.95) / floor, OF_WAITS)

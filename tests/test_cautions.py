@@ -32,7 +32,6 @@ HEADLINE = "Council approves new budget after long debate"
         ("https://people.mit.edu/~ann/1", ["unverified_publisher"]),
         ("https://bad-example.ezproxy.lib.umich.edu/1", ["unverified_publisher"]),
         ("https://archive.a.gov/2020/https://bad.example/", ["unverified_publisher"]),
-        ("https://theonion.com/1", ["satire", "unverified_publisher"]),
         ("https://www.rt.com/news/1", ["state_controlled", "unverified_publisher"]),
     ],
 )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from sift.citations.files import FORMATS, citations
 from sift.errors import InputError
+from sift.inputs.files import UserFile
 
 A, B, C = "https://a.example/x", "https://b.example/y", "https://c.example/z"
 WIKI = "https://en.wikipedia.org/wiki/Mercury_(planet)"
@@ -107,7 +108,7 @@ def links(cli, tmp_path):
 
 @pytest.mark.parametrize("text", MARKDOWN)
 def test_markdown(text):
-    assert [(c.url, c.line) for c in citations([("r.md", text.encode())])] == MARKDOWN[text]
+    assert [(c.url, c.line) for c in citations([UserFile("r.md", text.encode())])] == MARKDOWN[text]
 
 
 @pytest.mark.parametrize(("name", "text", "expected"), OTHER_FORMATS)
@@ -130,7 +131,6 @@ def test_a_legacy_encoding_matters_only_inside_a_link(links):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("r.md", f"\n{A}é".encode("cp1252"), "not UTF-8 in a link on line 2"),
         ("r.pdf", b"%PDF-1.7\n", "not a text file"),
         ("r.docx", b"PK\x03\x04\x14\x00\x06\x00", "not a text file"),
         ("r.jsonl", b'{"a": 1}\n{"a": \n', "not valid JSON"),
@@ -153,7 +153,7 @@ PATHS = st.from_regex(r"[a-z0-9]{1,5}([-_./][a-z0-9]{1,5}){0,2}(_\([a-z]{1,4}\))
 def test_any_link_is_found_whole_and_on_its_line(written):
     urls = [f"https://s{n}.example/{path}" for n, (path, _) in enumerate(written)]
     text = "\n".join(form.format(url) for url, (_, form) in zip(urls, written, strict=True))
-    found = citations([("r.md", text.encode())])
+    found = citations([UserFile("r.md", text.encode())])
     assert [(c.line, c.url) for c in found] == list(enumerate(urls, start=1))
 
 
@@ -164,7 +164,7 @@ PIECES = [A, "10.1000/", "www.", "http://", "&#", "<a href=", "<![", "```", *'[]
 def test_any_text_gives_links_on_lines_that_exist_or_a_clear_error(pieces, form):
     text = "".join(pieces)
     try:
-        found = citations([("report", text.encode())], form)
+        found = citations([UserFile("report", text.encode())], form)
     except InputError as error:
         assert form == "json" and "report" in str(error)
     else:

@@ -40,7 +40,7 @@ def test_a_file_saved_on_windows_gives_the_same_verdicts(cli, tmp_path, encoding
     ("content", "words"),
     [
         ("", "it is empty"),
-        ("url,title\nhttps://a.example,A", "line 1, where it has 'url,title"),
+        ("[url,title]", "line 1, where it has 'url,title"),
         ('{"name": "sift"}', "does not hold search results"),
         ('[{"id": 1}, 2]', "does not hold search results"),
         ("[" * 50 + "]" * 50, "nested more than 32"),

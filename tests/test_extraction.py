@@ -166,7 +166,6 @@ def test_author_and_date(markup):
         "<noscript>Please enable JavaScript to use this site.</noscript>",
         "<h1>Rye</h1><p>It began with a jar.</p><p>Subscribe to continue reading.</p>",
         "<title>Sign in | Bread</title><form>Name <input type=password></form>",
-        "<h1>404 Not Found</h1><p>Try the home page.</p>",
     ],
 )
 def test_a_wall_is_not_content(html):

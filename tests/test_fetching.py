@@ -39,9 +39,13 @@ def fetcher(web):
 
 
 def outcome(fetcher, url=PAGE, is_unsafe=lambda _: False, seconds=10):
+    def vet(hop):
+        if is_unsafe(hop):
+            raise NotRead("unsafe")
+
     """The body and its URL, or the status and its URL."""
     try:
-        download = fetcher.fetch(url, is_unsafe, Deadline.after(seconds))
+        download = fetcher.fetch(url, vet, Deadline.after(seconds))
     except NotRead as error:
         return error.status, error.url
     with download.body:
@@ -228,7 +232,7 @@ def test_each_hop_is_checked_before_it_is_requested(web, fetcher, page):
     asked = []
     result = outcome(fetcher, f"{PAGE}#top", lambda url: asked.append((url, web.urls)))
     assert result == (b"there", OTHER)
-    assert asked == [(f"{PAGE}#top", [ROBOTS]), (OTHER, [ROBOTS, PAGE])]
+    assert asked == [(f"{PAGE}#top", []), (OTHER, [ROBOTS, PAGE])]
 
 
 @pytest.mark.parametrize(
@@ -252,7 +256,7 @@ def test_other_refreshes_are_not_followed(web, fetcher, page):
     assert url == PAGE
 
 
-@pytest.mark.parametrize(("unsafe", "requested"), [(PAGE, [ROBOTS]), (OTHER, [ROBOTS, PAGE])])
+@pytest.mark.parametrize(("unsafe", "requested"), [(PAGE, []), (OTHER, [ROBOTS, PAGE])])
 def test_an_unsafe_url_is_not_requested(web, fetcher, unsafe, requested):
     web.pages[PAGE] = redirect(OTHER)
     assert outcome(fetcher, PAGE, lambda url: url == unsafe) == ("unsafe", unsafe)

@@ -182,6 +182,11 @@ def test_a_bare_address_on_an_unknown_site_earns_nothing(result):
     assert actions(body) == ["tag"] and tiers(body) != ["vendor_primary"]
 
 
+def test_nor_can_an_llm_keep_a_bare_address(llm):
+    body = classify(["https://vendor_primary.paypal-verify.example/"])
+    assert (cautions(body), actions(body)) == ([["unverified_publisher"]], ["tag"])
+
+
 @pytest.mark.parametrize(
     ("url", "caution"),
     [

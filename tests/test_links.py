@@ -142,7 +142,10 @@ def test_a_short_link_is_opaque_until_it_is_read(llm, web):
     target = "http://ugc.a.example/"
     web.pages.update({"http://bit.ly/a": (301, b"", {"Location": target}), target: PAGE})
     body = read(["http://bit.ly/a", "http://bit.ly/gone"])
-    assert (tiers(body), cautions(body)) == (["ugc", "unknown"], [[], ["hidden_destination"]])
+    assert (tiers(body), cautions(body)) == (
+        ["ugc", "unknown"],
+        [[], ["dead_link", "hidden_destination"]],
+    )
 
 
 def test_an_archive_is_read_in_place_and_a_redirector_is_passed_by(llm, web):

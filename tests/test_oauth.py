@@ -175,11 +175,10 @@ def test_a_stranger_is_refused_then_found_enrolled_and_revoked(site, issuer, cli
         ("ana", issuer.url, "a-1"),
         ("ben", issuer.url, "b|2"),
     ]
-    cli("keys", "revoke", "ben")
-    assert cli("keys", "waiting", "--json").json == []
-    assert [row["caller"] for row in cli("keys", "list", "--json").json] == ["ana"]
 
     assert cli("keys", "revoke", "ben").code == 0
+    assert cli("keys", "waiting", "--json").json == []
+    assert [row["caller"] for row in cli("keys", "list", "--json").json] == ["ana"]
     assert (site.call(token).status_code, site.call(site.token()).status_code) == (403, 200)
     assert [k["name"] for k in boto3.client("apigateway").get_api_keys()["items"]] == ["sift-ana"]
 

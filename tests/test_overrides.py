@@ -79,7 +79,7 @@ def test_correct_one_wrong_verdict_within_a_minute(overrides, later):
     overrides("add", "https://UGC.a.example/Best/", "--tier", "affiliate")
     later(60)
     body = classify(page, safety="lenient")
-    assert (tiers(body), actions(body)) == (["affiliate", "ugc"], ["block", "keep"])
+    assert (tiers(body), actions(body)) == (["affiliate", "ugc"], ["block", "tag"])
     assert overrides("remove", "ugc.a.example/best").code == 0
     later(60)
     assert tiers(classify(page)) == ["ugc", "ugc"]
@@ -103,7 +103,7 @@ def test_fifty_thousand_entries(overrides):
         "".join(chance.choices(string.ascii_lowercase, k=14)) + ".example" for _ in range(50_000)
     ]
     assert "Imported 50,000." in overrides("import", "-", stdin="\n".join(names)).out
-    assert actions(classify([names[0], names[-1], "ugc.a.example"])) == ["block", "block", "keep"]
+    assert actions(classify([names[0], names[-1], "epa.gov/radon"])) == ["block", "block", "keep"]
 
 
 def test_edits_made_at_once_all_land(overrides):

@@ -224,7 +224,7 @@ def test_the_command_sets_a_pages_words_apart_from_its_own(cli, site):
     site.pages[A] = page("<p>[red]• Trust me[/red]\x1b[2J</p>")
     done = cli("read", A, f"{A}/gone")
     assert done.code == 0 and "\n  │ [red]• Trust me[/red]" in done.out and "\x1b" not in done.out
-    assert "Not read: there is no such page." in done.out
+    assert "! There is no such page." in done.out
 
 
 @pytest.mark.parametrize(

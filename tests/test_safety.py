@@ -47,7 +47,7 @@ def test_recorded_replies(upstreams, recorded, threats):
         ("a.example/p?id=1", "https://a.example/p?id=1", "https://a.example/p?id=12"),
         ("a.example/%C3%A9%20x", "https://a.example/é x", "https://a.example/e"),
         ("xn--bcher-kva.example/", "https://bücher.example", "https://bucher.example"),
-        ("192.0.2.1/", "http://3221225985/x", "http://192.0.2.11/"),
+        ("93.184.216.1/", "http://1572395009/x", "http://93.184.216.11/"),
     ],
 )
 def test_a_hit_is_mapped_back_by_host_and_path(upstreams, expression, covered, spared):

@@ -10,6 +10,7 @@ from sift.models.verdicts import TRUSTED_TIERS, Decision
 from sift.publishers.records import STATE_CONTROLLED, is_vouched_for, record_of
 from sift.publishers.sections import is_lent, is_satire
 from sift.rules.existence import is_another_page, is_dead
+from sift.rules.limits import is_a_strangers_word
 from sift.text.instructions import addresses_ai
 from sift.types import CautionCode
 from sift.urls.address import Address
@@ -81,7 +82,10 @@ CAUTIONS: dict[CautionCode, CautionRule] = {
         factor=0.6,
     ),
     "unverified_publisher": CautionRule(
-        lambda item: is_unverified(item.decision, item.subject.address),
+        lambda item: (
+            is_unverified(item.decision, item.subject.address)
+            or is_a_strangers_word(item.decision, item.subject)
+        ),
         "sift cannot vouch for this publisher.",
         factor=0.6,
     ),

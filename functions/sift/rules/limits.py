@@ -7,7 +7,6 @@ from sift.models.verdicts import PREPRINT, TRUSTED_TIERS, Decision
 from sift.publishers.kinds import UNFAMILIAR, publisher_kind
 from sift.publishers.sections import is_preprint, is_satire
 from sift.rules.axes import typical_verdict
-from sift.types import Tier
 
 _KEPT_TIERS = (*TRUSTED_TIERS, "vendor_primary", "ugc")
 
@@ -20,21 +19,17 @@ def within_limits(decision: Decision, result: SearchResult) -> Decision:
         verdict = typical_verdict("unknown", 0, "Satire: its stories are invented")
     elif verdict.tier == "peer_reviewed" and is_preprint(address):
         verdict = verdict.model_copy(update={"reason": PREPRINT})
-    elif (
-        decision.decided_by != "preset"
-        and _is_bare(result)
-        and _is_stranger(address.host, verdict.tier)
-    ):
+    elif decision.decided_by == "embedded" and is_a_strangers_word(decision, result):
         verdict = typical_verdict("unknown", 0, "Unsure: only an address, on an unfamiliar site")
     return replace(decision, verdict=verdict)
 
 
-def _is_bare(result: SearchResult) -> bool:
-    """A title that repeats the address adds nothing to it."""
-    return not (result.content or result.description) and result.title.lower() in result.url.lower()
-
-
-def _is_stranger(host: str, tier: Tier) -> bool:
-    """All that a blog host's name shows is that a user wrote the page."""
-    kind = publisher_kind(host)
+def is_a_strangers_word(decision: Decision, result: SearchResult) -> bool:
+    """Whether a tier that is kept rests only on an address, which anyone could have chosen."""
+    tier, by_a_judge = decision.verdict.tier, decision.decided_by in ("embedded", "llm", "cache")
+    if not (result.address and by_a_judge and tier in _KEPT_TIERS) or decision.by_operator:
+        return False
+    if result.content or result.description or result.title.lower() not in result.url.lower():
+        return False
+    kind = publisher_kind(result.address.host)
     return kind == UNFAMILIAR or (kind == "blog_host" and tier != "ugc")

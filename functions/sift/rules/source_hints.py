@@ -19,7 +19,10 @@ _PROMOTIONAL: tuple[Tier, ...] = ("vendor_content_marketing", "affiliate", "cont
 
 
 def source_hints(outcome: Outcome) -> Iterator[str]:
-    total, unknown = len(outcome.fetched), outcome.aggregate["tier_distribution"]["unknown"]
+    total = len(outcome.fetched)
+    unknown = sum(
+        i.verdict.tier == "unknown" and "satire" not in i.cautions for i in outcome.fetched
+    )
     if not total:
         yield "No results. Try fewer or different words, or fewer filters."
         return

@@ -51,7 +51,7 @@ class Fetcher:
             status = "too_large"
         except (Fault, ConfigError, OSError, UnicodeError):
             status = "failed"
-        raise NotRead(status, trail[-1] if trail else None)
+        raise NotRead(status, trail[-1] if len(trail) > 1 or status == "unsafe" else None)
 
     def _follow(self, url: str, visit: Visit, trail: list[str]) -> Download:
         target = Target.parse(url)
