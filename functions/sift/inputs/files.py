@@ -110,5 +110,5 @@ def _name(cell: str) -> str:
 
 def _is_filled(cells: list[str], names: list[str]) -> bool:
     """Blank rows, comments and a repeated header say nothing."""
-    is_said = "".join(cells).strip() and not cells[0].lstrip().startswith("#")
+    is_said = "".join(cells).strip() and not cells[0].lstrip().startswith(("#", "```"))
     return bool(is_said) and [*map(_name, cells)] != names

@@ -19,7 +19,7 @@ def results_in_text(text: str, name: str) -> list[dict[str, str]]:
         url = line.lstrip("-*• ").strip("\"',;<>")
         if len(url.split()) == 1 and parse_url(url) and not has_cells:
             results.append({"url": url})
-        elif url and not line.startswith("#") and (results or "//" in line):
+        elif url and not line.startswith(("#", "```")) and (results or "//" in line):
             raise InputError(
                 f"{name}, line {number}, is not one URL: it reads '{one_line(line, 40)}'. Give"
                 " JSON, a list of URLs, or CSV with a header such as url,title,description."

@@ -6,7 +6,7 @@ from sift.urls.address import Address
 
 # The whole of a title's part, or of the first heading, has to match.
 _NAMES = re.compile(
-    r"""(?:(?:o+ps|whoops|uh.oh|sorry|error|http|fehler|erreur|404|410)\W*+)*+(?:
+    r"""(?:(?:o+ps|whoops|uh.oh|sorry|error|http|fehler|erreur|404|410)\W*+)*(?:
         (?:404|410)(?:\W*error|\ page)?
         | (?:(?:the|this|that|requested)\ )*
           (?:(?:page|file|article|post|content|document|resource|item|product|site|url|doi)\ )?
