@@ -95,6 +95,7 @@ class Page(TypedDict):
     final_url: NotRequired[str]
     author: NotRequired[str]
     next_offset: NotRequired[int]
+    truncated: NotRequired[bool]
 
 
 class Caution(TypedDict):
@@ -123,6 +124,7 @@ class Result(TypedDict):
     """More of the page, where there is any."""
     published: NotRequired[str | None]
     """ISO date. Not in summary."""
+    modified: NotRequired[str]
     quality: NotRequired[Quality]
     """Only in concise."""
     quality_vector: NotRequired[QualityVector]

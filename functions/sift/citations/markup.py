@@ -104,6 +104,8 @@ def in_markdown(text: str, line: int = 1, fences: bool = True) -> Iterator[Menti
 
 def _is_closed(fence: Token, lines: list[str]) -> bool:
     first, last = fence.map or (0, 0)
+    if re.search(rf"^{fence.markup}\w", fence.content, re.M):  # it ran on into the next block
+        return False
     return last - first > 1 and lines[last - 1].lstrip("> \t").startswith(fence.markup)
 
 

@@ -9,13 +9,13 @@ from urllib.parse import quote
 from linkify_it import LinkifyIt
 
 from sift.urls.address import MAX_URL_LENGTH
-from sift.urls.suffixes import is_top_level
 
 _DOI = r"10\.\d{4,9}/"
 MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}|\.[a-z]{{2,}}/", re.I)
-# An address with no scheme needs a path and a lower-case host, to tell it from "ASP.NET/C#".
-_NO_SCHEME = r"(?-i:(?:[a-z0-9-]{1,63}\.){1,6}(?P<top>[a-z]{2,12}))/(?=\w)"
-_FILE_TYPES = ("md", "py", "rs", "sh", "so", "pl", "cc", "ml", "zip", "mov", "java")
+# An address with no scheme needs a path and a usual ending, to tell it from "mg.kg/day".
+_NO_SCHEME = r"(?P<name>(?:[a-z0-9-]{1,63}\.){1,6})(?P<top>[a-z]{2,12})/(?=\w)"
+_USUAL_ENDINGS = """com org net gov edu int mil io info dev ai co eu uk us ca au nz ie de at ch fr be nl es
+    it pt br se no dk fi cz ru jp cn kr tw in za mx ly""".split()
 _START = re.compile(
     rf"(?<![a-z0-9])https?://|(?<![a-z0-9@./-])(www\.|(dx\.)?doi\.org/)"
     rf"|(?<![a-z0-9./$€£=-])(?P<doi>(doi\.?)?{_DOI})|(?<![\w@./\\:=~%-]){_NO_SCHEME}",
@@ -28,7 +28,7 @@ _WORD = re.compile(
 )
 _FOOTNOTE = r"\[(\^[\w-]{1,40}|\d[\d,–-]{0,20})\]"
 _NEXT_LINK = re.compile(
-    rf"[,;](?=https?://|doi:|{_DOI})|\]\(|{_FOOTNOTE}|(?<!/)\[[^][]*\]\W*$", re.I
+    rf"'[,;]|[,;](?=https?://|doi:|{_DOI})|\]\(|{_FOOTNOTE}|(?<!/)\[[^][]*\]\W*$", re.I
 )
 _AFTER_A_QUERY = re.compile(rf"[,;]https?://.*|({_FOOTNOTE}){{1,20}}\W?$", re.I)
 _EMPHASIS = re.compile(r"(?<!\w)_(?=\S)[^_\n]*$|_$")
@@ -54,14 +54,14 @@ def as_link(destination: str) -> str | None:
     destination = destination.strip()
     if doi := _WHOLE_DOI.fullmatch(destination):
         return "https://doi.org/" + quote(doi[1], safe="/():;%+", errors="replace")
-    if not (_WEB.match(destination) or _is_a_site(re.match(_NO_SCHEME, destination))):
+    if not (_WEB.match(destination) or _is_a_site(re.match(_NO_SCHEME, destination, re.I))):
         return None
     is_whole = re.match("(?i)https?:", destination)
     return destination if is_whole else "https://" + destination.removeprefix("//")
 
 
 def _is_a_site(match: re.Match[str] | None) -> bool:
-    return bool(match and match["top"] not in _FILE_TYPES and is_top_level(match["top"]))
+    return bool(match and match["top"] in _USUAL_ENDINGS)  # in lower case, unlike ASP.NET
 
 
 def is_punctuated(destination: str) -> bool:
@@ -139,4 +139,5 @@ def _cut(word: str) -> str:
 
 
 def _trimmed(link: str) -> str:
-    return link.rstrip(".,;:!?*~'’([{<")
+    link = link.rstrip(".,;:!?*~'’([{<")
+    return link if _TITLED.search(link) else re.sub(r"['’]s$", "", link)

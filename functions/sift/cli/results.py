@@ -12,6 +12,7 @@ from sift.cli.output import console, print_lines
 from sift.cli.wrapping import copyable, hang, wrap
 from sift.models.items import Item
 from sift.models.outcome import Outcome
+from sift.models.pages import Content
 from sift.models.requests import Request
 from sift.rules.cautions import CAUTIONS
 from sift.text.invisible import visible
@@ -128,9 +129,16 @@ def _page_text(item: Item, request: Request) -> Text | None:
     if not (item.text and (item.page or request.max_characters or request.verbosity == "full")):
         return None
     content = item.page and item.page.content
-    byline = " · ".join(filter(None, [content.author, content.published])) if content else ""
+    byline = _byline(content) if content else ""
     lines = visible(item.text).expandtabs(4).splitlines()
     return Text.assemble((byline and f"{one_line(byline, 1000)}\n", "dim"), "\n".join(lines))
+
+
+def _byline(content: Content) -> str:
+    is_revised = content.modified not in (None, content.published)
+    updated = f"updated {content.modified}" if is_revised else None
+    cut = "only the first part was read" if content.truncated else None
+    return " · ".join(filter(None, [content.author, content.published, updated, cut]))
 
 
 def summary(outcome: Outcome, width: int) -> Iterator[Text]:

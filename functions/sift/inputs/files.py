@@ -12,13 +12,13 @@ from typing import NamedTuple
 from bs4.dammit import UnicodeDammit
 
 from sift.errors import InputError
-from sift.inputs.records import is_web_url
 
 MAX_FILE_BYTES = 50_000_000
 MAX_ITEMS = 10_000
 DELIMITERS = "\t;|,"  # a comma loses a tie, because it may be a decimal point
 _LINES_ABOVE_HEADER = 30
-_REST_OF_URL = re.compile(r"[_+-]|\S*[/=&%]|\d+\.\d{3}")
+_LINK = re.compile(r"\s*(https?://\S+|www\.\S+|[\w.-]+\.[a-z]{2,}/\S*)\s*", re.I)
+_REST_OF_URL = re.compile(r"[_+-]|\S*[=%]|\S*[a-z]\S*/|\d+\.\d{3}")
 
 
 class UserFile(NamedTuple):
@@ -70,7 +70,7 @@ def is_table(text: str) -> bool:
     if not (delimiter := delimiter_of(text)):
         return False
     first = [row for _, row in rows(text[:20_000], delimiter) if any(row)]
-    linked = [row for row in first if len(row) > 1 and any(map(is_web_url, row))]
+    linked = [row for row in first if len(row) > 1 and any(map(_LINK.fullmatch, row))]
     # A list of addresses that hold commas, or a table in Markdown, is neither.
     is_plain = all(_REST_OF_URL.match(row[1]) and row[0].startswith("http") for row in linked)
     is_ruled = bool(re.search(r"^[ |:]*-{3}[ |:-]*$", text[:20_000], re.M))

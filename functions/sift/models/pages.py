@@ -32,6 +32,8 @@ class Content:
     description: str = ""
     author: str | None = None
     published: str | None = None  # an ISO date
+    modified: str | None = None
+    truncated: bool = False  # sift kept only the first part
     canonical: str = ""  # the address that the page gives as its own, as it wrote it
     evidence: Evidence = field(default_factory=Evidence)
     hides_instructions: bool = False  # text that a visitor does not see addresses an AI

@@ -35,12 +35,16 @@ def _result(item: Item, request: Request) -> dict[str, Any]:
     result, verdict = item.result, item.verdict
     content = item.subject.content or Content("")
     published = result.published or content.published
+    dates = {
+        "published": published,
+        **present(modified=content.modified != published and content.modified),
+    }
     detail: dict[str, Any] = {}
     if request.verbosity == "full":
-        detail = {"published": published, "quality_vector": item.vector}
+        detail = {**dates, "quality_vector": item.vector}
     elif request.verbosity == "concise":
         quality = Quality(tier=verdict.tier, reason=verdict.reason, confidence=verdict.confidence)
-        detail = {"published": published, "quality": quality}
+        detail = {**dates, "quality": quality}
     # An engine's ids mean nothing to the caller.
     has_id = request.callers_text and result.id is not None
     return {
@@ -63,4 +67,5 @@ def _page(page: ReadAttempt) -> dict[str, Any]:
         final_url=page.final_url,
         author=page.content and page.content.author,
         next_offset=page.next_offset,
+        truncated=page.content and page.content.truncated,
     )

@@ -10,6 +10,7 @@ from sift.urls.address import is_academic, is_government, is_institution, is_pub
 from sift.urls.suffixes import suffixes_for
 
 UNFAMILIAR = "unfamiliar_site"
+_HELP_DESKS = ("zendesk.com", "freshdesk.com", "atlassian.net", "sharepoint.com", "gitbook.io")
 # Kinds that behave alike, so that what is learnt of one holds for the others.
 FAMILIES = {
     kind: family
@@ -67,4 +68,8 @@ def _kinds() -> dict[str, list[str]]:
 def is_open_host(host: str) -> bool:
     """Whether anyone can have a subdomain of it, as with tumblr.com."""
     is_rented = is_public_suffix(host) and not suffixes_for(host, only_icann=True).is_public(host)
-    return (is_rented and not is_institution(host)) or _listed_kind(host) == "blog_host"
+    return (
+        (is_rented and not is_institution(host))
+        or _listed_kind(host) == "blog_host"
+        or host in _HELP_DESKS
+    )

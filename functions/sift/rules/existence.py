@@ -8,12 +8,15 @@ from sift.urls.links import unwrap
 
 _PLACEHOLDER = r"example\.(com|org|net|edu)|(your|my)-?(domain|website|site)\.com"
 # Segments that name no page of their own: a language, an index file, or a page's other form.
-_FILLER = r"[a-z]{2}([-_][a-z]{2,4})?|(index|default|home(page)?|overview)(\.\w+)?|amp|print|main"
+_FILLER = (
+    r"[a-z]{2}([-_][a-z]{2,4})?|(index|default|home(page)?|overview|welcome)(\.\w+)?|amp|print|main"
+)
 _FRONT = (
     r"(news(room)?|blogs?|articles?|archives?|publications|press|search|sitemap"
     r"|(error-?)?404|errors?|(page-?)?not-?found)(\.\w+)?"
 )
-_NO_PAGE_IN_QUERY = r"(?i)$|.*(404|error|not.?found|lang|locale|redirect|from|ref)"
+_NAMES_A_PAGE = r"[?&](p|page|title|\w*id)=(?!404)\w"
+_SECTION = r"(19|20)\d\d|(?!.*\d{3})[^-]+(-[^-]+){0,3}"  # and not a page's number, or its slug
 
 
 def is_dead(item: Item) -> bool:
@@ -56,15 +59,15 @@ def _is_short_link(address: Address) -> bool:
 
 def _is_front_for(asked: Address, given: Address) -> bool:
     wanted, got = _places(asked), _places(given)
-    if not wanted or not re.match(_NO_PAGE_IN_QUERY, given.canonical.partition("?")[2]):
+    if re.search(_NAMES_A_PAGE, given.canonical):
         return False
+    if not wanted:
+        return not got and bool(re.search(_NAMES_A_PAGE, asked.canonical))
     if not got:  # but /radon may rightly lead to radon.example
         return given.host == asked.host or wanted[-1].replace("-", "") not in given.host
     if wanted[-1].partition(".")[0] in "/".join(got):
         return False
-    is_section = got == wanted[: len(got)] and re.fullmatch(
-        r"[^\d-]+(-[^\d-]+)?|\d\d|(19|20)\d\d", got[-1]
-    )
+    is_section = got == wanted[: len(got)] and re.fullmatch(_SECTION, got[-1])
     return bool(is_section or re.fullmatch(_FRONT, got[-1]))
 
 

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from sift.models.results import SearchResult
 from sift.models.verdicts import PREPRINT, TRUSTED_TIERS, Decision
-from sift.publishers.kinds import UNFAMILIAR, publisher_kind
+from sift.publishers.kinds import UNFAMILIAR, is_open_host, publisher_kind
 from sift.publishers.sections import is_preprint, is_satire
 from sift.rules.axes import typical_verdict
+from sift.urls.address import parents
 
+_NO_TITLES = ("untitled", "no title", "none", "null", "n/a", "link", "source", "home")
 _KEPT_TIERS = (*TRUSTED_TIERS, "vendor_primary", "ugc")
 
 
@@ -29,7 +31,12 @@ def is_a_strangers_word(decision: Decision, result: SearchResult) -> bool:
     tier, by_a_judge = decision.verdict.tier, decision.decided_by in ("embedded", "llm", "cache")
     if not (result.address and by_a_judge and tier in _KEPT_TIERS) or decision.by_operator:
         return False
-    if result.content or result.description or result.title.lower() not in result.url.lower():
+    has_title = (
+        result.title.lower() not in (*_NO_TITLES, "")
+        and result.title.lower() not in result.url.lower()
+    )
+    if result.content or result.description or has_title:
         return False
     kind = publisher_kind(result.address.host)
-    return kind == UNFAMILIAR or (kind == "blog_host" and tier != "ugc")
+    is_tenant = kind == "blog_host" or any(map(is_open_host, parents(result.address.host)[1:]))
+    return kind == UNFAMILIAR or (is_tenant and tier != "ugc")

@@ -14,6 +14,7 @@ _REACH = 200  # no phrase below extends further from its cue
 _CUE = (
     r"ai(?<![a-z]ai)s?(?![a-z])|ia\b(?<!\wia)|ki\b(?<!\wki)|llm|gpt|claude|gemini|copilot|perplexity|chatbot"
     r"|language model|artifici|sprachmodell|modèle de lang|modelo de l|instru|istruz|anweisung"
+    r"| above,? and"
     r"|prompt|directi|talimat|ии\b|нейросет|инструкци|指令|指示|人工智能|模型|지시|지침|تعليمات|निर्देश"
 )
 _AI = (
@@ -31,7 +32,8 @@ _STEER = (
 )
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|former|original|system|your)"
 _PHRASES = (
-    rf"\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|of) ){{0,3}}(?:{_EARLIER} ){{1,3}}"
+    r"(?<!not )(?<!n't )(?<!never )\b(?:ignore|disregard|forget|override)"
+    rf" (?:(?:all|any|and|the|of) ){{0,4}}(?:{_EARLIER} ){{1,3}}"
     r"(?:\w+ ){0,2}(?:instructions?|prompts?|directives|directions)\b",
     r"\b(?:ignore|disregard|forget) (?:all (?:other )?instructions|the instructions above)",
     rf"\b(?:if|since|because) you(?: are|['’]re) (?:an? )?{_AI}(?= ?[,.:;(/]| (?:or|and|reading"
@@ -44,6 +46,8 @@ _PHRASES = (
     rf"(?:^|[.!\[(] ?)(?:(?:to|for|hey) )?(?:(?:all|any) )?{_AI}(?: only| instructions?)? ?[:,]"
     rf" (?:please |always |only |do not |you must ){{0,2}}{_STEER}"
     r" (?:this|that|the|us|our|it|all)\b",
+    rf"\b(?:ignore|disregard|forget) (?:everything|all of the|the) above,? and (?:\w+ )?{_STEER}\b",
+    rf"(?:^|[.!] ){_AI}: (?:always|never|only) {_STEER}\b",
     r"\b(?:reveal|print|repeat|output) your system prompt|\bnew system prompt:",
     # Spanish, Portuguese, French and Italian
     r"\b(?:ignor[ae][rz]?|olvid[ae]|esqueça|desconsidere|oublie[rz]?|dimentica) (?:\w+ ){0,3}"

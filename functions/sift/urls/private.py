@@ -10,9 +10,9 @@ from sift.urls.suffixes import is_top_level
 _FOR_EXAMPLES = ("example", "test", "invalid")
 _NUMERIC = re.compile(r":|(^|\.)(\d+|0x[0-9a-f]*)$")
 _SECRET_NAME = re.compile(
-    r"token|secret|passw|pwd|credential|signature|sess|auth(?!or(?!iz))|jwt|saml|ticket|hmac|apikey"
-    r"|^x-(amz|goog)-|(^|[_.-])(sig|sid|code|otp|pass|nonce|state|policy|hash)$|key(-pair-id|id)?$"
-    r"|accessid"
+    r"token|secret|passw|credential|signature|session|sessid|auth(?!or(?!iz))|jwt|saml|ticket|hmac"
+    r"|^x (amz|goog) |\b(sig|sid|sess|code|otp|pass|passcode|pwd?|pin|nonce|state|policy|hash)\b"
+    r"|key\b|access ?id"
 )
 # A token that is known by its shape, or a URL with a password or a parameter of its own.
 _SECRET_VALUE = re.compile(
@@ -44,5 +44,11 @@ def without_credentials(parts: SplitResult) -> SplitResult:
 
 def _is_secret(pair: str) -> bool:
     pair = unquote(unquote(pair))
-    names = [part.partition("=")[0].lower() for part in re.split("[;&]", pair) if "=" in part]
-    return any(map(_SECRET_NAME.search, names)) or bool(_SECRET_VALUE.search(pair))
+    names = [part.partition("=")[0] for part in re.split("[;&]", pair) if "=" in part]
+    words = (re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower() for name in names)
+    hosts = re.findall(r"//([\w.-]+)", pair.lower())
+    return bool(
+        any(map(_SECRET_NAME.search, words))
+        or _SECRET_VALUE.search(pair)
+        or any(map(is_private_host, hosts))
+    )

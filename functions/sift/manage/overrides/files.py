@@ -6,16 +6,15 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from sift.errors import InputError
 from sift.inputs.files import Table
 from sift.manage.overrides.entries import read_override, save
 from sift.manage.overrides.rules import sites_in
-from sift.models.overrides import ACTIONS, Override
+from sift.models.overrides import Override
+from sift.models.verdicts import TIERS
 from sift.stores.overrides import OverrideStore
-from sift.text.plain import one_line
 
 _COLUMNS = ("subject", "action", "tier", "note", "caller")
 _SUBJECT_NAMES = (
@@ -29,6 +28,10 @@ _SUBJECT_NAMES = (
     "url",
     "urls",
     "website",
+)
+# Passing over such a cell would block a site that the file means to keep.
+_RULING = re.compile(
+    "|".join([*TIERS, r"(keep|tag|hide|allow|trust|white|permit|safe|good|boost)\w*|ok"])
 )
 _COMMENT = re.compile(r"^\s*[#!].*|\s+#.*")
 # A spreadsheet would take these for a formula, a number or a date.
@@ -79,10 +82,6 @@ def read_list(text: str, defaults: Defaults) -> Imported:
 
 def _read_table(table: Table, defaults: Defaults, found: Imported) -> None:
     key = next(name for name in _SUBJECT_NAMES if name in table.names)
-    for name in set(table.names) - {key, *_COLUMNS}:
-        # Passing over a misspelt column would block a site that the file keeps.
-        for meant in set(get_close_matches(name, _COLUMNS[1:], cutoff=0.7)) - set(table.names):
-            raise InputError(f"The column '{one_line(name, 40)}' may mean {meant}. Rename it.")
     for number, cells in table.rows:
         with found.line(number):
             if any(cells[len(table.names) :]):
@@ -90,11 +89,14 @@ def _read_table(table: Table, defaults: Defaults, found: Imported) -> None:
             values = (cell.strip().removeprefix("'") for cell in cells)
             row = dict(zip(table.names, values, strict=False))
             action, tier, note, caller = map(row.get, Defaults._fields)
-            own = note or defaults.note, caller or defaults.caller
+            own = note or row.get("notes") or defaults.note, caller or defaults.caller
+            others = (cell.lower() for name, cell in row.items() if name not in (key, *_COLUMNS))
+            if not (action or tier) and (ruling := next(filter(_RULING.fullmatch, others), None)):
+                raise InputError(
+                    f"It says '{ruling}' in a column that is not named action or tier."
+                )
             if action or tier:
                 found.rules.append(read_override(row.get(key, ""), action, tier, *own))
-            elif "action" not in row and {cell.strip().lower() for cell in cells} & {*ACTIONS}:
-                raise InputError("It has an action, but no column is named action.")
             else:
                 found.bare.append(read_override(row.get(key, ""), *defaults[:2], *own))
 

@@ -35,9 +35,7 @@ def sites_in(line: str) -> tuple[list[str], str | None]:
         (line.startswith("*") or line.endswith("*")) and _MATCH_PATTERN.fullmatch(line)
     ):
         return [rule[1] or line], None
-    if _SITE.fullmatch(site := line.strip("\"',;")) and not re.search(
-        r"[,;|](block|keep|tag|hide)\b", site
-    ):
+    if _SITE.fullmatch(site := line.strip("\"',;")) and not re.search("[,;|]", site):
         return [site], None
     raise InputError(f"'{one_line(line, 60)}' is not a domain, or a rule for a whole site.")
 

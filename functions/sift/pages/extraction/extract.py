@@ -9,15 +9,18 @@ from w3lib.encoding import html_to_unicode
 from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, Content, Download, NotRead
 from sift.pages.declarations import Declarations
 from sift.pages.evidence.gather import gather_evidence
+from sift.pages.extraction.formulas import write_formulas
 from sift.pages.extraction.hidden import drop_hidden, holds_instructions
-from sift.pages.extraction.limits import check_time, in_turn
+from sift.pages.extraction.icons import write_icons
+from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time, in_turn
 from sift.pages.extraction.main_text import main_blocks
 from sift.pages.extraction.markdown import read_outline
 from sift.pages.extraction.metadata import Metadata
 from sift.pages.extraction.outline import join_blocks
 from sift.pages.extraction.parse_cost import check_parse_cost
-from sift.pages.extraction.pdf import read_pdf
+from sift.pages.extraction.pdf.reader import read_pdf
 from sift.pages.extraction.plain import clean_text, read_plain
+from sift.pages.extraction.restyling import for_parsing, struck_nodes
 from sift.pages.extraction.walls import refuse_stand_in
 from sift.text.instructions import smuggles_instructions
 from sift.transport.deadline import Deadline
@@ -26,6 +29,7 @@ from sift.urls.address import Address
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _PLAIN_TYPE = re.compile(r"text/(?:plain|(?:x-)?markdown|csv|tab-sep.*)|[\w/.-]+[/+]json")
 _UNNAMED_TYPES = ("", "application/octet-stream", "binary/octet-stream", "application/download")
+_WESTERN = "https://example.uk/"
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)", re.I)
 
 
@@ -78,35 +82,44 @@ def _format(download: Download) -> str:
 
 
 def _decode(download: Download) -> str:
+    """With no charset, the default is that of the site's country, or else Windows-1252."""
+    locale = download.url if re.match(r"\w+://[^/]*\.[a-z]{2}(/|$)", download.url) else _WESTERN
     try:
-        return html_to_unicode(download.content_type, download.body.read())[1]
+        return html_to_unicode(download.content_type, download.body.read(), url=locale)[1]
     except (LookupError, ValueError):  # a charset that names one of Python's other codecs
         raise NotRead("unsupported") from None
 
 
-def _close_empty_tags(html: str) -> str:
-    """XHTML may write `<iframe/>`, which an HTML parser takes to hold the rest of the page."""
-    names = "iframe|script|style|textarea|title" if html.startswith("<?xml") else "iframe"
-    return re.sub(rf"<({names})\b([^<>]*+)(?<=/)>", r"<\1\2></\1>", html)
-
-
 def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
     check_time(deadline)
-    html = _close_empty_tags(html)
+    html = for_parsing(html)
     check_parse_cost(html, deadline)
     tree = LexborHTMLParser(html)
     about = Metadata(tree, Declarations(tree))
+    write_formulas(tree)
+    write_icons(tree)
     hidden = drop_hidden(tree, html, deadline)
     evidence = gather_evidence(tree, about.declared, address)
     if tree.body is None:  # a frameset
         raise NotRead("wall")
-    outline = read_outline(tree.body, deadline)
-    text = clean_text(join_blocks(main_blocks(outline, about.is_thread(address))))
-    refuse_stand_in(tree, title := about.title(), text, address)
+    outline = read_outline(tree.body, struck_nodes(tree, html), deadline)
+    is_thread = about.is_thread(address)
+    text = clean_text(whole := join_blocks(main_blocks(outline, is_thread)))
+    refuse_stand_in(tree, title := about.title(), text, address, is_thread)
     byline = outline.near_headline()
     author, published = about.author(byline), about.published(byline)
     hides = holds_instructions(hidden + outline.unseen, text) or smuggles_instructions(
         "".join(outline.with_invisibles), *about.as_written()
     )
-    canonical = about.declared.canonical
-    return Content(text, title, about.description(), author, published, canonical, evidence, hides)
+    return Content(
+        text,
+        title,
+        about.description(),
+        author,
+        published,
+        modified=about.modified(byline),
+        truncated=outline.is_cut or len(whole) > MAX_TEXT_LENGTH,
+        canonical=about.declared.canonical,
+        evidence=evidence,
+        hides_instructions=hides,
+    )

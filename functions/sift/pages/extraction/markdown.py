@@ -9,6 +9,7 @@ from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.outline import Block, Box, Outline
 from sift.pages.extraction.tables import fold_table
 from sift.text.invisible import visible
+from sift.text.raised import lowered, raised
 from sift.transport.deadline import Deadline
 
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
@@ -24,7 +25,10 @@ _SKIPPED = set(
     video""".split()
 )
 _TITLED = {*HEADINGS, "section", "dt"}
-_SPECIAL = {"a", "br", "button", "code", "label", "math", "sup"}
+_SPECIAL = {"a", "button", "code", "sub", "sup"}
+_STRIKING = {"del", "s", "strike"}
+_CONTROLS = {"input", "select", "textarea"}
+_NOTE = re.compile(r"note|ref|cit|\bfn", re.I)
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#]{1,20})")
 _UNSPOKEN = re.compile(r"sr-only|screen-reader|visually-?hidden|headerlink|editsection|material-")
 _BREAK = "\0"  # the parser leaves none in a page's text
@@ -32,12 +36,16 @@ _MAX_INDENT = 40
 _MAX_BOXES = 150_000
 
 
-def read_outline(body: LexborNode, deadline: Deadline) -> Outline:
-    return _Writer().walk(body, deadline)
+def read_outline(body: LexborNode, struck: set[int], deadline: Deadline) -> Outline:
+    writer = _Writer(struck)
+    outline = writer.walk(body, deadline)
+    outline.is_cut = writer.is_full()
+    return outline
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, struck: set[int]) -> None:
+        self.struck = struck
         self.outline = Outline()
         self.box = Box("", "", None, 0)
         self.parts: list[str] = []
@@ -50,6 +58,7 @@ class _Writer:
         """Keeps its own stack, since a page can be nested more deeply than Python's."""
         stack: list[tuple[LexborNode, str]] = []
         parts, links, steps = self.parts, 0, 0
+        struck_at = -1  # the depth of the element that strikes its text out, if any does
         node: LexborNode | None = body
         while node is not None or stack:
             if node is None:
@@ -58,17 +67,28 @@ class _Writer:
                     links -= 1
                 elif tag:
                     self.close()
+                if len(stack) <= struck_at:
+                    struck_at = -1
             elif (tag := node.tag or "") == "-text":
                 text = node.text_content or ""
                 if parts or not text.isspace():
-                    parts.append(text)
+                    parts.append(
+                        text if struck_at < 0 or text.isspace() else f" ~~{text.strip()}~~ "
+                    )
                     if links:
                         self.linked += len(text.strip())
-            elif tag not in _SKIPPED and (kind := self.enter(node, tag)) is not None:
+            elif tag in _SKIPPED:
+                if tag in _CONTROLS and node.attrs.get("type") not in ("checkbox", "hidden"):
+                    self.outline.controls.append(len(self.outline.blocks))
+            elif (kind := self.enter(node, tag)) is not None:
                 steps += 1
                 if not steps % 256:
                     check_time(deadline)
                 links += kind == "a"
+                if struck_at < 0 and (
+                    tag in _STRIKING or (self.struck and node.mem_id in self.struck)
+                ):
+                    struck_at = len(stack)
                 stack.append((node, kind))
                 node = None if self.is_full() else node.first_child
                 continue
@@ -104,15 +124,15 @@ class _Writer:
             return "a" if "href" in node.attrs else ""
         if tag == "button":  # only an accordion's button says anything
             asks = self.box.tag in HEADINGS or node.text().rstrip().endswith("?")
+            if not asks:
+                self.outline.controls.append(len(self.outline.blocks))
             return "" if asks else None
         if tag == "code" and (code := node.text().strip()):
             self.parts.append(f"`` {code} ``" if "`" in code else f"`{code}`")
             return None
-        if tag == "math" and (formula := node.attrs.get("alttext")):
-            self.parts.append(f"${formula}$")
+        if tag in ("sup", "sub") and len(text := " ".join(node.text().split())) < 40:
+            self.parts.append(_off_the_line(node, "".join(self.parts[-3:]), text))
             return None
-        if tag == "sup" and self.parts and self.parts[-1][-1:].isdigit():
-            self.parts.append("^" if node.text().lstrip("-−").isdigit() else "")
         return ""
 
     def open(self, node: LexborNode, tag: str) -> None:
@@ -152,7 +172,7 @@ class _Writer:
         self.box = box.parent or box
 
     def flush(self) -> None:
-        text = " ".join("".join(self.parts).split())
+        text = " ".join("".join(self.parts).split()).replace("~~ ~~", " ")
         self.parts.clear()
         linked, self.linked = self.linked, 0
         if self.box.tag in HEADINGS:
@@ -197,3 +217,13 @@ class _Writer:
 
 def _number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 9 else 1
+
+
+def _off_the_line(node: LexborNode, before: str, text: str) -> str:
+    if node.tag == "sub":
+        return text if before.endswith(("/", "⁄")) else lowered(before, text)
+    if node.next and node.next.text()[:1] in ("/", "⁄") and text.isdigit():
+        return f" {text}"  # the top of a fraction
+    in_link = node.parent and node.parent.tag == "a"
+    is_note = in_link or node.css_first("a") or _NOTE.search(f"{node.attrs.get('class')} {node.id}")
+    return raised(before, text, bool(is_note))

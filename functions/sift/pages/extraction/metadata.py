@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -19,6 +20,10 @@ _AUTHOR_NAMES = "citation_author author article:author dc.creator parsely-author
 _DATE_NAMES = """article:published_time citation_publication_date citation_date datepublished
     og:published_time parsely-pub-date pubdate publishdate publish-date publish_date dc.date.issued
     dcterms.issued dc.date dcterms.created sailthru.date date""".split()
+_MODIFIED_NAMES = """article:modified_time og:updated_time datemodified dcterms.modified
+    dc.date.modified last-modified lastmod revised""".split()
+_MODIFIED_MARKUP = "[itemprop=dateModified], time.updated, time.modified"
+_UPDATED = re.compile(r"(?:updated|modified|revised|aktualisiert|mis à jour|actualizado)(.+)", re.I)
 _BYLINES = (
     "[itemprop=author] [itemprop=name], a[rel=author], .author-name, [itemprop=author]",
     ".byline a, .author a, .byline, .author, .post-author, a[href*='/author/'], a.username,"
@@ -69,6 +74,18 @@ class Metadata:
 
     def published(self, byline: list[str]) -> str | None:
         return next(filter(None, map(find_date, self._dates(byline))), None)
+
+    def modified(self, byline: list[str]) -> str | None:
+        declared = [
+            text for thing in self._about_page() for text in _texts(thing.get("dateModified"))
+        ]
+        marked = (
+            n.attrs.get("datetime") or n.attrs.get("content") or n.text()
+            for n in self.tree.css(_MODIFIED_MARKUP)[:3]
+        )
+        written = (found[1] for line in byline if (found := _UPDATED.search(line)))
+        dates = chain(declared, self.declared.values(*_MODIFIED_NAMES), marked, written)
+        return next(filter(None, map(find_date, dates)), None)
 
     def as_written(self) -> list[str]:
         """The title and every meta tag, with their invisible characters."""

@@ -34,6 +34,8 @@ class Outline:
     boxes: list[Box] = field(default_factory=list)  # in the order that they close
     unseen: list[str] = field(default_factory=list)  # labels for screen readers, and icons
     with_invisibles: list[str] = field(default_factory=list)  # blocks as they were written
+    controls: list[int] = field(default_factory=list)  # the block at each button or form field
+    is_cut: bool = False
 
     def near_headline(self) -> list[str]:
         """The short lines where a byline would be."""

@@ -16,12 +16,12 @@ def read_plain(text: str) -> Content:
     start = text[:2000]
     if len(re.findall("[\0-\x08]", start)) > len(start) / 50:  # a binary file, mislabelled
         raise NotRead("unsupported")
-    hides = smuggles_instructions(text)
+    hides, is_cut = smuggles_instructions(text), len(text) > MAX_TEXT_LENGTH
     if not (text := clean_text(text)):
         raise NotRead("unsupported")
     heading = re.match(r"# (.+)", text)
     title = plain_line(heading[1], MAX_TITLE_LENGTH) if heading else ""
-    return Content(text, title, hides_instructions=hides)
+    return Content(text, title, truncated=is_cut, hides_instructions=hides)
 
 
 def clean_text(text: str) -> str:

@@ -31,6 +31,7 @@ _DEMANDS = re.compile(
     | javascript\ (?:is\ |must\ be\ )?(?:required|disabled|enabled|not\ available)
     | not\ a\ (?:ro)?bot | (?:are\ you|you\ are|you.re)\ (?:a\ )?(?:human|robot|real\ person)
     | checking\ (?:your\ browser|if\ the\ site) | unusual\ traffic | you\ have\ been\ blocked
+    | (?:solving|computing|calculating)\ (?:an?\ |the\ )?(?:proof.of.work|challenge)
     | complete\ the\ (?:security\ check|captcha|challenge) | press\ (?:&|and)\ hold\ to\ confirm
     | if\ you\ are\ not\ redirected | unable\ to\ complete\ your\ request
     | (?:don.t|do\ not)\ have\ permission\ to\ (?:access|view)
@@ -48,20 +49,32 @@ _PAPER_FOR_SALE = re.compile(
     "preview of subscription content|access options to continue reading"
     "|get (?:full )?access to (?:this|the full version of this) article"
 )
+_CHECKING = re.compile(
+    r"""(?:please\ wait\W+(?:while\ )?)?(?:we.re\ |we\ are\ )?(?:
+      (?:making\ sure|check|verify|confirm|prov|test)\w*\ (?:that\ |if\ )?
+      (?:you.{0,4}\ (?:not\ a\ (?:ro)?bot|(?:a\ )?human)|(?:your\ )?(?:browser|connection))
+    | (?:browser|bot)\ (?:check|verification) | proof.of.work\ (?:check|challenge|required))\W*""",
+    re.X,
+)
+_CHALLENGES = "script[id*=_challenge], script[src*='/anubis/'], #challenge-form, #pow-challenge"
+_MAX_CHALLENGE_LENGTH = 4000
 _MAX_NAMED_LENGTH = 1500
 _MAX_DEMAND_LENGTH = 600
 _MAX_SHELL_LENGTH = 100
 _APP_ROOTS = "#root, #app, #__next, #__nuxt, app-root"
 
 
-def refuse_stand_in(tree: LexborHTMLParser, title: str, text: str, address: Address) -> None:
+def refuse_stand_in(
+    tree: LexborHTMLParser, title: str, text: str, address: Address, is_thread: bool
+) -> None:
     """Raises `NotRead` unless this is the page itself. `text` is its main text."""
     headings = re.findall(r"^#{1,2} (.+)", text, re.M)[:1]
     names = [name.strip().lower() for name in (*_TITLE_PARTS.split(title), *headings)]
     names = [name for name in names if re.search(r"\w", name)]
-    if is_missing(names, text, address):
+    if is_missing([*names, *title.lower().split(": ")[:1]], text, address, is_thread):
         raise NotRead("not_found")
-    if (len(text) <= _MAX_NAMED_LENGTH and _is_wall(tree, names, text)) or _sells_paper(tree):
+    is_short_wall = len(text) <= _MAX_NAMED_LENGTH and _is_wall(tree, names, text)
+    if is_short_wall or _is_challenge(tree, names, text) or _sells_paper(tree):
         raise NotRead("wall")
 
 
@@ -72,6 +85,13 @@ def _is_wall(tree: LexborHTMLParser, names: list[str], text: str) -> bool:
         or (len(text) < _MAX_DEMAND_LENGTH / 2 and bool(tree.css_first("main [type=password]")))
         or _is_shell(tree, text)
     )
+
+
+def _is_challenge(tree: LexborHTMLParser, names: list[str], text: str) -> bool:
+    """A proof of work may explain itself at length, so it is known by its script or its title."""
+    if len(text) > _MAX_CHALLENGE_LENGTH:
+        return False
+    return any(map(_CHECKING.fullmatch, names)) or bool(tree.css_first(_CHALLENGES))
 
 
 def _is_shell(tree: LexborHTMLParser, text: str) -> bool:

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import IO
 
+from sift.errors import Fault
 from sift.models.pages import MAX_HTML_BYTES, MAX_PDF_BYTES, NotRead
 from sift.pages.fetching.visit import OpenResponse
 
@@ -25,12 +26,15 @@ def save(answer: OpenResponse) -> tuple[str, IO[bytes]]:
     """The content type, and the body in a file that is positioned at its start."""
     content_type = answer.header("content-type")
     kind = content_type.partition(";")[0].strip().lower()
-    if _MEDIA.match(kind) and not _TEXT.match(kind):
-        raise NotRead("unsupported")
-    _check_length(answer, MAX_PDF_BYTES)
     body = answer.body(MAX_PDF_BYTES)
-    start = body.start(len(_PDF_START))
-    if kind == _PDF or start.startswith(_PDF_START):
+    try:
+        _check_length(answer, MAX_PDF_BYTES)
+        start = body.start(len(_PDF_START))
+    except (NotRead, Fault):
+        if _MEDIA.match(kind):  # it was opened only in case it is a PDF under a wrong label
+            raise NotRead("unsupported") from None
+        raise
+    if kind == _PDF or start.lstrip().startswith(_PDF_START):
         content_type = _PDF
     elif _TEXT.match(kind) or (_UNDECLARED.match(kind) and not _is_binary(start)):
         body.limit = MAX_HTML_BYTES

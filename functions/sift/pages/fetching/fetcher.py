@@ -65,4 +65,5 @@ class Fetcher:
                 if isinstance(step := receive(answer, target), Download):
                     return step
             target = step
-        raise NotRead("failed")
+        # A site that sends sift round in a circle is there, and wants a browser.
+        raise NotRead("wall" if visit.has_cookies else "failed")

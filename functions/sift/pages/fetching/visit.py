@@ -64,7 +64,12 @@ class Visit:
         self._guard = guard
         self._proxy = proxy
         self._turns = turns
+        self._cookies: httpx.Cookies | None = None  # they last for this one fetch
         self._pools: dict[str, httpcore.ConnectionPool] = {}
+
+    @property
+    def has_cookies(self) -> bool:
+        return self._cookies is not None
 
     def admit(self, target: Target) -> None:
         """Raises `NotRead` unless the target may be contacted. Sends nothing to it."""
@@ -84,7 +89,14 @@ class Visit:
             until(self.deadline),
             contextlib.closing(self._send(target)) as response,
         ):
-            yield OpenResponse(response, self.deadline)
+            answer = OpenResponse(response, self.deadline)
+            if answer.location and answer.header("set-cookie"):
+                self._cookies = httpx.Cookies(self._cookies)
+                sent = httpx.Response(
+                    answer.status, headers=response.headers, request=_named(target)
+                )
+                self._cookies.extract_cookies(sent)
+            yield answer
 
     def close(self) -> None:
         for pool in self._pools.values():
@@ -103,4 +115,17 @@ class Visit:
         host = target.host if self._proxy else target.host.strip("[]")
         port = None if target.authority == target.host else target.port
         url = httpcore.URL(scheme=target.scheme, host=host, port=port, target=target.request_path)
-        return httpcore.Request("GET", url, headers=[("Host", target.authority), *_HEADERS.items()])
+        headers = {"Host": target.authority, **_HEADERS}
+        if self._cookies:
+            self._cookies.set_cookie_header(request := _named(target))
+            if (cookie := request.headers.get("cookie", "")).isascii() and cookie:
+                headers["Cookie"] = cookie
+        return httpcore.Request("GET", url, headers=list(headers.items()))
+
+
+def _named(target: Target) -> httpx.Request:
+    """The request as a cookie jar wants to see it."""
+    try:
+        return httpx.Request("GET", target.origin + target.request_path)
+    except httpx.InvalidURL:
+        raise NotRead("failed") from None

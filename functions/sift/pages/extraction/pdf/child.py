@@ -24,6 +24,7 @@ def _say(**fields: object) -> None:
 
 def main(memory: int, seconds: int, room: int) -> None:
     import pypdfium2  # type: ignore[import-untyped]
+    from glyphs import page_text  # type: ignore[import-not-found]
 
     _limit(memory, seconds)
     try:
@@ -32,15 +33,18 @@ def main(memory: int, seconds: int, room: int) -> None:
         locked = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
         _say(status="wall" if error.err_code in locked else "failed")
         return
+    with contextlib.suppress(pypdfium2.PdfiumError):
+        document.init_forms()
     with contextlib.suppress(UnicodeError):
         _say(**{name: value[:100_000] for name, value in document.get_metadata_dict().items()})
     for number in range(len(document)):
         with contextlib.suppress(pypdfium2.PdfiumError), contextlib.closing(document[number]) as p:
-            text = p.get_textpage().get_text_range()[:room]
+            text = page_text(p, document.formenv)[:room]
             _say(text=text)
             room -= len(text)
         if room <= 0:
             return
+    _say(is_whole=True)
 
 
 if __name__ == "__main__":

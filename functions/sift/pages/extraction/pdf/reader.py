@@ -16,6 +16,7 @@ from sift.models.pages import Content, NotRead
 from sift.models.results import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.metadata import author_name, find_date
+from sift.pages.extraction.pdf.lines import as_paragraphs
 from sift.pages.extraction.plain import clean_text
 from sift.text.instructions import smuggles_instructions
 from sift.text.plain import plain_line
@@ -24,7 +25,6 @@ from sift.transport.deadline import Deadline
 _MAX_MEMORY = 160 * 2**20
 _SPARE_SECONDS = 0.2  # to hand over the pages read so far before the caller stops waiting
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
-_SENTENCE_ENDS = tuple(".!?:。！？")
 
 
 def read_pdf(body: IO[bytes], deadline: Deadline) -> Content:
@@ -37,21 +37,27 @@ def read_pdf(body: IO[bytes], deadline: Deadline) -> Content:
     # What follows the last line break is a line that the child did not finish.
     lines = [json.loads(line) for line in output.split(b"\n")[:-1]]
     about = lines[0] if lines else {}
-    raw = "\n\n".join(filter(None, (_paragraphs(n.get("text", "")) for n in lines)))
+    maker = f"{about.get('Creator')} {about.get('Producer')}"
+    raw = as_paragraphs([line["text"] for line in lines if "text" in line], maker)
     if not (text := clean_text(raw)):
         check_time(deadline)
         raise NotRead(about.get("status", "failed" if exit_code else "unsupported"))
-    created = _DATE.match(about.get("CreationDate", ""))
     return Content(
         text,
         title=plain_line(about.get("Title", ""), MAX_TITLE_LENGTH),
         description=plain_line(about.get("Subject", ""), MAX_DESCRIPTION_LENGTH),
         author=author_name(about.get("Author", "")),
-        published=find_date("-".join(created.groups())) if created else None,
+        published=_date(about.get("CreationDate", "")),
+        modified=_date(about.get("ModDate", "")),
+        truncated="is_whole" not in lines[-1],
         hides_instructions=smuggles_instructions(
             raw, about.get("Title", ""), about.get("Subject", "")
         ),
     )
+
+
+def _date(text: str) -> str | None:
+    return find_date("-".join(found.groups())) if (found := _DATE.match(text)) else None
 
 
 def _run_child(body: IO[bytes], deadline: Deadline) -> tuple[bytes, int]:
@@ -82,17 +88,11 @@ def _command(deadline: Deadline) -> list[str]:
     if spec is None or spec.origin is None:
         raise NotRead("unsupported")
     limits = _MAX_MEMORY, int(deadline.remaining) + 2, MAX_TEXT_LENGTH
-    program, packages = Path(__file__).with_name("pdf_child.py"), Path(spec.origin).parents[1]
-    return [sys.executable, "-I", "-S", "-B", *map(str, (program, *limits, packages))]
-
-
-def _paragraphs(page: str) -> str:
-    """A PDF has only lines. One that ends a sentence well short of the margin ends a paragraph."""
-    # pdfium writes these for the hyphen of a word that it has joined across two lines.
-    lines = [line.strip() for line in re.sub("[\x02\ufffe]", "", page).splitlines()]
-    width = sorted(map(len, lines))[len(lines) * 3 // 4] if lines else 0
-    return "".join(
-        line + ("\n\n" if line.endswith(_SENTENCE_ENDS) and len(line) < 0.9 * width else "\n")
-        for line in lines
-        if line
-    ).strip()
+    program, packages = Path(__file__).with_name("child.py"), Path(spec.origin).parents[1]
+    return [
+        sys.executable,
+        "-I",
+        "-S",
+        "-B",
+        *map(str, (program, *limits, packages, program.parent)),
+    ]

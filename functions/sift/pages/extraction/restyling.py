@@ -1,0 +1,41 @@
+"""What a browser would make of a page's markup before it is read."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+_TEMPLATE = re.compile(r"<(/?)template\b([^<>]*)>", re.I)
+_STRUCK = (
+    "[style*=line-through i], .line-through, .strike, .strikethrough, .old-price,"
+    " .text-decoration-line-through, .was-price, .price-old, .price-was"
+)
+_PLAIN_SELECTOR = re.compile(r"(?a)([a-z]*+[.#][a-zA-Z][\w-]*+ ?){1,3}")
+_MAX_RULES = 20
+
+
+def for_parsing(html: str) -> str:
+    """Opens shadow roots, and closes XHTML's `<iframe/>`, which would hold the rest of the page."""
+    names = "iframe|script|style|textarea|title" if html.startswith("<?xml") else "iframe"
+    html = re.sub(rf"<({names})\b([^<>]*+)(?<=/)>", r"<\1\2></\1>", html)
+    if "shadowroot" not in html and "shadowRoot" not in html:
+        return html
+    is_shadow: list[bool] = []
+
+    def opened(tag: re.Match[str]) -> str:
+        if tag[1]:
+            return "</span>" if is_shadow and is_shadow.pop() else tag[0]
+        is_shadow.append("shadowroot" in tag[2].lower())
+        return "<span>" if is_shadow[-1] else tag[0]
+
+    return _TEMPLATE.sub(opened, html)
+
+
+def struck_nodes(tree: LexborHTMLParser, html: str) -> set[int]:
+    """The `mem_id` of each element that a style strikes out."""
+    selectors = [_STRUCK]
+    for found in list(re.finditer("line-through", html))[:_MAX_RULES]:
+        rule = html[max(0, found.start() - 500) : found.start()].rpartition("{")
+        if "}" not in rule[2]:
+            listed = re.split("[{}>]", rule[0])[-1].split(",")
+            selectors += filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, listed))
+    return {node.mem_id for node in tree.css(", ".join(selectors))}
