@@ -14,8 +14,8 @@ _DOI = r"10\.\d{4,9}/"
 MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}|\.[a-z]{{2,}}/", re.I)
 # An address with no scheme needs a path and a usual ending, to tell it from "mg.kg/day".
 _NO_SCHEME = r"(?P<name>(?:[a-z0-9-]{1,63}\.){1,6})(?P<top>[a-z]{2,12})/(?=\w)"
-_USUAL_ENDINGS = """com org net gov edu int mil io info dev ai co eu uk us ca au nz ie de at ch fr be nl es
-    it pt br se no dk fi cz ru jp cn kr tw in za mx ly""".split()
+_USUAL_ENDINGS = """com org net gov edu int mil io info dev ai co eu uk us ca au nz ie de at ch fr
+    be nl es it pt br se no dk fi cz ru jp cn kr tw in za mx ly""".split()
 _START = re.compile(
     rf"(?<![a-z0-9])https?://|(?<![a-z0-9@./-])(www\.|(dx\.)?doi\.org/)"
     rf"|(?<![a-z0-9./$€£=-])(?P<doi>(doi\.?)?{_DOI})|(?<![\w@./\\:=~%-]){_NO_SCHEME}",

@@ -1,26 +1,35 @@
 """Choosing which blocks of a page are its main content.
 
-Furniture is dropped by its names, the innermost element that holds most of the remaining prose is
-taken, and the lines in it that are only links are dropped.
+What is named as furniture is set aside, and the innermost element that holds most of the other
+prose is taken. Within it, whatever reads as content comes back, and lines of links are dropped.
 """
 
+import bisect
 import functools
 import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, compress
 
-from sift.pages.extraction.furniture import droppable_share
+from sift.pages.extraction.furniture import Sign, sign_of
 from sift.pages.extraction.markdown import HEADINGS
 from sift.pages.extraction.outline import Block, Box, Outline
+from sift.pages.extraction.trimming import trimmed
 
 _LABEL_LENGTH = 30  # a block counts as prose for what it has beyond this
-_LISTING_PROSE = 1500
+_LISTING_PROSE = 1000
 _MAX_LINKED_SHARE = 0.6
 _ROOT_SHARE = 0.9
-_MAX_INGREDIENTS = 60
 _THREAD_ROOT_SHARE = 0.8
-_NAMED_ROOT_SHARE = 0.4
+_NAMED_ROOT_SHARE = 0.3
+# An element with more of the page's prose than this is content, whatever it is called.
+_CONTENT_SHARE = {Sign.NONE: 0, Sign.WEAK: 0.5, Sign.STRONG: 0.5, Sign.COMMENTS: 0.97}
+# The prose that outweighs a name inside the content: with a heading of its own, and without.
+_OUTWEIGHS = {Sign.WEAK: (10, 30), Sign.STRONG: (150, 600)}
+_MAX_INGREDIENTS = 60
+_INGREDIENTS = re.compile(
+    r"\W*(ingr[eé]di[eë]nt\w*|zutaten|材料|what you.{0,5} need)\b.{0,30}", re.I
+)
 _ARTICLE = re.compile(r"(?:article|entry|post|story|blog)[-_]{0,2}(?:body|content|text)", re.I)
 _NEVER_ROOTS = {"blockquote", "dl", "li", "ol", "p", "ul"}
 
@@ -32,6 +41,9 @@ class _Sums:
         self._before = [0, *accumulate(values)]
         self.total = self._before[-1]
 
+    def of(self, box: Box) -> int:
+        return self._before[box.end] - self._before[box.start]
+
     def share(self, box: Box) -> float:
         return (self._before[box.end] - self._before[box.start]) / (self.total or 1)
 
@@ -40,47 +52,71 @@ def main_blocks(outline: Outline, is_thread: bool) -> list[Block]:
     if not (blocks := outline.blocks):
         return []
     prose = [max(0, block.size - block.linked - _LABEL_LENGTH) for block in blocks]
-    ingredients = [not outside for outside in _outside(_ingredient_lists(outline), len(blocks))]
-    kept = _without_furniture(outline, prose, is_thread)
+    furniture = _furniture(outline, prose, is_thread)
+    kept = _outside(furniture, len(blocks))
     worth = _Sums(value * keep for value, keep in zip(prose, kept, strict=True))
     # Where there is little prose, the links and the short lines are what the page has to say.
     if is_listing := worth.total < _LISTING_PROSE:
         worth = _Sums(block.size * keep for block, keep in zip(blocks, kept, strict=True))
     root = _root(outline, worth, is_thread)
-    inside = compress(blocks[root.start : root.end], kept[root.start : root.end])
-    chosen = _tidy([block for block in inside if is_listing or not _is_links(block)])
-    if any(ingredients) and not any(compress(_among(blocks, chosen), ingredients)):
-        chosen += compress(blocks, ingredients)  # they are often set in a sidebar, or apart
+    start = _start(outline, root)
+    within = {box: sign for box, sign in furniture.items() if start <= box.start < root.end}
+    kept = _outside(furniture.keys() - _content_after_all(outline, within, prose), len(blocks))
+    inside = compress(blocks[start : root.end], kept[start : root.end])
+    chosen = trimmed([b for b in inside if is_listing or not _is_links(b)], is_listing, is_thread)
     if chosen and all(block.box.tag != "h1" for block in chosen):
-        chosen[:0] = [block for block in blocks[: root.start] if block.box.tag == "h1"][-1:]
-    return chosen or blocks
+        chosen[:0] = [block for block in blocks[:start] if block.box.tag == "h1"][-1:]
+    wanted = {id(block) for block in chosen + _ingredients(outline)}
+    return [block for block in blocks if id(block) in wanted] or blocks
 
 
-def _ingredient_lists(outline: Outline) -> list[Box]:
-    named = (box for box in outline.boxes if "ngredient" in box.names and box.tag != "body")
-    return [box for box in named if box.end - box.start < _MAX_INGREDIENTS]
-
-
-def _among(blocks: list[Block], chosen: list[Block]) -> list[bool]:
-    identities = set(map(id, chosen))
-    return [id(block) in identities for block in blocks]
-
-
-def _without_furniture(outline: Outline, prose: list[int], is_thread: bool) -> list[bool]:
+def _furniture(outline: Outline, prose: list[int], is_thread: bool) -> dict[Box, Sign]:
     sums, headlines = _Sums(prose), _Sums(block.box.tag == "h1" for block in outline.blocks)
-    limit = functools.cache(droppable_share)  # for this page only: a page repeats its names
-    furniture = [
-        box
+    sign = functools.cache(sign_of)  # for this page only: a page repeats its names
+    furniture = {
+        box: found
         for box in outline.boxes
-        if (share := sums.share(box)) < limit(box.tag, box.names, is_thread)
+        if (found := sign(box.tag, box.names, is_thread))
+        and (share := sums.share(box)) < _CONTENT_SHARE[found]
         and not (headlines.share(box) == 1 and share > 0.1)
-    ]
-    kept = _outside(furniture, len(prose))
-    if sum(compress(prose, kept)) >= min(1000, 0.15 * sums.total):
-        return kept
+    }
+    if sum(compress(prose, _outside(furniture, len(prose)))) >= min(1000, 0.15 * sums.total):
+        return furniture
     # Next to nothing is left, so the names misled. Only the plainest are believed.
-    plainest = (b for b in furniture if b.tag in ("aside", "footer") or "comments" in b.names)
-    return _outside(plainest, len(prose))
+    return {
+        b: s for b, s in furniture.items() if b.tag in ("aside", "footer") or "comments" in b.names
+    }
+
+
+def _content_after_all(outline: Outline, named: dict[Box, Sign], prose: list[int]) -> set[Box]:
+    """Prose or data with few links and nothing to click or fill in, and each entry's date."""
+    blocks = outline.blocks
+    proses, sizes, links = (
+        _Sums(prose),
+        _Sums(b.size for b in blocks),
+        _Sums(b.linked for b in blocks),
+    )
+    dates = [box for box in named if box.end - box.start == 1 and re.search("date|meta", box.names)]
+    copies = Counter(box.names for box in dates)
+    content = {
+        b for b in dates if copies[b.names] > 2 and re.search(r"\d", blocks[b.start].markdown)
+    }
+    for box, sign in named.items():
+        if sign == Sign.COMMENTS or box.end == box.start:
+            continue
+        tags = {block.box.tag for block in blocks[box.start : min(box.end, box.start + 3)]}
+        if "table" in tags and links.of(box) < _MAX_LINKED_SHARE * sizes.of(box):
+            content.add(box)
+        elif links.of(box) < 0.2 * sizes.of(box) and not _has_controls(outline, box):
+            needed = _OUTWEIGHS[sign][tags.isdisjoint(HEADINGS)]
+            if proses.of(box) >= needed and box.tag != "figcaption":
+                content.add(box)
+    return content
+
+
+def _has_controls(outline: Outline, box: Box) -> bool:
+    place = bisect.bisect_left(outline.controls, box.start)
+    return any(at <= box.end for at in outline.controls[place : place + 1])
 
 
 def _outside(boxes: Iterable[Box], count: int) -> list[bool]:
@@ -93,9 +129,9 @@ def _outside(boxes: Iterable[Box], count: int) -> list[bool]:
 
 def _root(outline: Outline, worth: _Sums, is_thread: bool) -> Box:
     """The innermost box that holds most of the worth, or less if it is named as the article."""
-    kinds = Counter((box.tag, box.names) for box in outline.boxes if worth.share(box) > 0.1)
-    for box in outline.boxes:
-        share = worth.share(box)
+    large = [(box, share) for box in outline.boxes if (share := worth.share(box)) > 0.1]
+    kinds = Counter((box.tag, box.names) for box, _ in large)
+    for box, share in large:
         if share < _NAMED_ROOT_SHARE or box.end - box.start < 2 or box.tag in _NEVER_ROOTS:
             continue
         if share > (_THREAD_ROOT_SHARE if is_thread else _ROOT_SHARE):
@@ -107,18 +143,29 @@ def _root(outline: Outline, worth: _Sums, is_thread: bool) -> Box:
     return outline.boxes[-1]
 
 
+def _start(outline: Outline, root: Box) -> int:
+    """Where the text begins. If the comments are most of it, the post that they are on is first."""
+    box: Box | None = root
+    while box and sign_of(box.tag, box.names, False) != Sign.COMMENTS:
+        box = box.parent
+    above = outline.blocks[: root.start] if box else []
+    return max((n for n, block in enumerate(above) if block.box.tag == "h1"), default=root.start)
+
+
+def _ingredients(outline: Outline) -> list[Block]:
+    """They are often set in a sidebar or a form, apart from the method."""
+    blocks = outline.blocks
+    for box in reversed(outline.boxes):
+        if box.tag not in ("ul", "ol", "table") or not 0 < box.end - box.start < _MAX_INGREDIENTS:
+            continue
+        is_headed = box.start and _INGREDIENTS.fullmatch(blocks[box.start - 1].markdown[:80])
+        if is_headed or "ngredient" in f"{box.names} {box.parent and box.parent.names}":
+            listed = box.parent if box.parent and "ngredient" in box.parent.names else box
+            found = blocks[min(listed.start, box.start - bool(is_headed)) : listed.end]
+            if len(found) < _MAX_INGREDIENTS and not all(map(_is_links, found[1:])):
+                return found
+    return []
+
+
 def _is_links(block: Block) -> bool:
     return block.linked > _MAX_LINKED_SHARE * block.size and block.box.tag != "table"
-
-
-def _tidy(blocks: list[Block]) -> list[Block]:
-    """Drops a paragraph's copy for another screen size, and headings that have lost their text."""
-    counts, seen, kept = Counter(block.markdown for block in blocks), set(), []
-    for block in blocks:
-        is_paragraph = block.size > _LABEL_LENGTH and block.box.tag not in ("pre", "li")
-        if not (is_paragraph and block.markdown in seen and counts[block.markdown] <= 4):
-            kept.append(block)
-            seen.add(block.markdown)
-    while kept and kept[-1].box.tag in HEADINGS:
-        kept.pop()
-    return kept
