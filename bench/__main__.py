@@ -11,7 +11,7 @@ from sift.api.telemetry import logger
 from tests.support import OFFLINE
 
 QUICK = ["latency", "reading", "cold_start", "embedded", "overrides", "report"]
-ON_REQUEST = ["audit", "overload", "replay", "soak", "fuzz", "extraction"]
+ON_REQUEST = ["audit", "overload", "replay", "soak", "fuzz", "extraction", "passages"]
 
 if __name__ == "__main__":
     names = sys.argv[1:] or QUICK

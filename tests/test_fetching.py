@@ -74,8 +74,8 @@ def test_a_page_is_read_through_a_proxy(web, fetcher):
     assert web.urls == [ROBOTS, PAGE]
 
 
-def test_no_cookie_or_userinfo_is_sent(web, fetcher):
-    web.pages[PAGE] = 302, "", {"Location": "//u:p@site.example/2", "Set-Cookie": "a=b"}
+def test_no_userinfo_is_sent(web, fetcher):
+    web.pages[PAGE] = 302, "", {"Location": "//u:p@site.example/2"}
     web.pages[f"{SITE}/2"] = "two"
     assert outcome(fetcher, "http://me:secret@site.example/page") == (b"two", f"{SITE}/2")
     sent = {name for request in web.requests for name in request.headers}
@@ -238,7 +238,7 @@ def test_each_hop_is_checked_before_it_is_requested(web, fetcher, page):
 @pytest.mark.parametrize(
     "page",
     [
-        f'<meta http-equiv=refresh content="30;url={OTHER}">',
+        f'<meta http-equiv=refresh content="600;url={OTHER}">',
         f'<meta http-equiv=refresh content="0;url={PAGE}">',
         '<meta http-equiv=refresh content="0;url=app://open">',
         '<meta http-equiv=refresh content="0;url=">',

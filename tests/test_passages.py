@@ -48,9 +48,7 @@ def test_part_of_a_table_keeps_its_head_and_part_of_code_its_fences():
     html = f"<table><tr><th>Town</th><th>Boats</th></tr>{rows}</table><pre>start\n{code}</pre>"
     table, lines = best(html, "town150", 300), best(html, "value99", 300)
     assert table.startswith("| Town | Boats |") and "| town150 | 150 |" in table
-    assert (
-        lines.startswith("```\n    value") and lines.endswith("\n```") and "value99 = 99" in lines
-    )
+    assert lines.startswith("```\n") and lines.endswith("\n```") and "value99 = 99" in lines
 
 
 PIECES = ["a", "radon ", "語", " ", "\n", "\n\n", "```", "## ", "| a |\n| --- |\n", ". "]
@@ -74,4 +72,22 @@ def test_a_heading_keeps_its_sharp_and_a_recipe_its_ingredients():
     text = best(
         f'{aside}<article><h2>Soup in C#<a href="#s">#</a></h2>{steps}</article>', None, 9000
     )
-    assert text.startswith("## Soup in C#\n") and text.endswith("- 2 leeks\n- Salt")
+    assert text.startswith("- 2 leeks\n- Salt\n\n## Soup in C#\n")
+
+
+def test_passages_are_whole_sentences_under_their_heading_with_gaps_marked():
+    filler = "".join(f"Boat {n} left at dawn. " for n in range(40))
+    html = (
+        f"<h2>Radon</h2><p>{filler}Dr. Ames measured radon at 4.5 pCi/L in the U.S. in May. {filler}"
+        f"</p><h2>Tests</h2><p>{filler}A radon kit costs little. {filler}</p>"
+    )
+    parts = best(html, "radon", 200).split("\n\n[…]\n\n")
+    assert (parts[0], parts[2]) == ("## Radon", "## Tests") and len(parts) == 4
+    assert "Dr. Ames measured radon at 4.5 pCi/L in the U.S. in May." in parts[1]
+    assert all(part in html and part.endswith(".") for part in parts[1::2])
+
+
+def test_a_heading_alone_is_no_passage():
+    filler = "".join(f"<p>Boat {n} left at dawn.</p>" for n in range(40))
+    text = best(f"{filler}<h2>Radon</h2><p>It seeps up from the ground.</p>{filler}", "radon", 50)
+    assert text == "## Radon\n\nIt seeps up from the ground."

@@ -28,7 +28,7 @@ def child(tmp_path, monkeypatch):
 def test_text_and_metadata(content_type):
     info = "/Title (On rye) /Author (Ada Baker) /CreationDate (D:20240309100000Z)"
     content = read(make_pdf([["Rye rises", "slowly."], ["So wait."]], info), content_type)
-    assert content.text == "Rye rises\nslowly.\n\nSo wait."
+    assert content.text == "Rye rises slowly.\n\nSo wait."
     assert (content.title, content.author) == ("On rye", "Ada Baker")
     assert content.published == "2024-03-09"
 

@@ -31,3 +31,20 @@ def make_pdf(pages, info="", padding=0, trailer=""):
         f"<< /Size {size} /Root 1 0 R /Info 4 0 R {trailer} >>\nstartxref\n{len(file)}\n%%EOF"
     )
     return bytes(file) + end.encode()
+
+
+def drawn_pdf(drawing, annotation=None):
+    """One page that runs these text operators at (72, 700), with one annotation if it is given."""
+    stream = f"BT /F1 12 Tf 72 700 Td {drawing} ET"
+    listed = "[6 0 R]" if annotation else "[]"
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields {listed} >> >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Annots {listed}"
+        " /Resources << /Font << /F1 5 0 R >> >> >>",
+        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        f"<< /Type /Annot {annotation or ''} >>",
+    ]
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, start=1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()

@@ -9,7 +9,7 @@ from sift.models.requests import TextWanted
 from sift.rules.aggregate import aggregate
 from sift.rules.cautions import cautions
 from sift.rules.hints import hints_on
-from sift.rules.passages import best_passages
+from sift.rules.passages import best_excerpts
 from sift.rules.policy import recommend
 from sift.rules.selection import select
 from sift.rules.weight import authoritative_weight
@@ -45,7 +45,7 @@ def _text(item: Item, wanted: TextWanted) -> str:
         return item.page.text
     result = item.result
     new = [text for text in dict.fromkeys(result.excerpts) if text not in result.description]
-    return best_passages(new, wanted.query or "", wanted.limit)
+    return best_excerpts(new, wanted.query or "", wanted.limit)
 
 
 def _stats(items: list[Item], returned: int, answers: Answers) -> Stats:

@@ -15,12 +15,12 @@ class Sign(IntEnum):
 
 
 _TAGS = {
-    **dict.fromkeys(("aside", "fieldset", "footer", "form", "menu"), Sign.WEAK),
+    **dict.fromkeys(("aside", "fieldset", "figure", "footer", "form", "menu"), Sign.WEAK),
     **dict.fromkeys(("figcaption", "noscript"), Sign.STRONG),
 }
-_WEAK = """author authors banner banners cart categories consent cookie cookies date dialog
-    disclaimer drawer feedback filters gallery gdpr header login menu modal popular promo rating
-    recent recommendations recommended share sharing social tags""".split()
+_WEAK = """author authors banner banners btn button cart categories consent cookie cookies cta date
+    dialog disclaimer drawer feedback filters gallery gdpr header login menu modal popular promo
+    rating recent recommendations recommended share sharing social tags""".split()
 _STRONG = """ad ads advert advertisement attribution bio breadcrumb breadcrumbs byline
     caption complementary contentinfo copyright credit disqus footer form likes masthead meta nav
     navbar navigation newsletter pager pagination popup related reviews sharedaddy sidebar signup
@@ -48,12 +48,19 @@ ELSEWHERE_HEADING = re.compile(
 
 
 def sign_of(tag: str, names: str, is_thread: bool) -> Sign:
-    signs = (_sign_of_name(name, is_thread) for name in names[:500].split())
-    return max(_TAGS.get(tag, Sign.NONE), *signs, Sign.NONE)
+    sign = _TAGS.get(tag, Sign.NONE)
+    for name in names[:500].split():
+        if (found := _sign_of_name(name, is_thread)) > sign:
+            sign = found
+    return sign
 
 
 @functools.lru_cache(8192)
 def _sign_of_name(name: str, is_thread: bool) -> Sign:
-    words = () if name.startswith(_NOT_A_ROLE) else _WORD.findall(name)
     signs = _IN_THREADS if is_thread else _ELSEWHERE
-    return max((signs.get(word.lower(), Sign.NONE) for word in words), default=Sign.NONE)
+    telling = signs.keys() & map(str.lower, _WORD.findall(name))
+    return (
+        max(map(signs.__getitem__, telling))
+        if telling and not name.startswith(_NOT_A_ROLE)
+        else Sign.NONE
+    )

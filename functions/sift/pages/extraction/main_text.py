@@ -105,7 +105,7 @@ def _content_after_all(outline: Outline, named: dict[Box, Sign], prose: list[int
         if sign == Sign.COMMENTS or box.end == box.start:
             continue
         tags = {block.box.tag for block in blocks[box.start : min(box.end, box.start + 3)]}
-        if "table" in tags and links.of(box) < _MAX_LINKED_SHARE * sizes.of(box):
+        if tags & {"table", "pre"} and links.of(box) < _MAX_LINKED_SHARE * sizes.of(box):
             content.add(box)
         elif links.of(box) < 0.2 * sizes.of(box) and not _has_controls(outline, box):
             needed = _OUTWEIGHS[sign][tags.isdisjoint(HEADINGS)]

@@ -112,9 +112,12 @@ class _Writer:
             return None
         if node.first_child is None:
             return None
-        if self.is_unspoken(node.attrs.get("class") or ""):
-            self.outline.unseen.append(node.text())
-            return None
+        if names := node.attrs.get("class"):
+            if self.is_unspoken(names):
+                self.outline.unseen.append(node.text())
+                return None
+            if self.parts and self.parts[-1][-1:].isalnum() and _is_set_apart(node, names):
+                self.parts.append(" ")
         return self.enter_inline(node, tag) if tag in _SPECIAL else ""
 
     def enter_inline(self, node: LexborNode, tag: str) -> str | None:
@@ -227,3 +230,16 @@ def _off_the_line(node: LexborNode, before: str, text: str) -> str:
     in_link = node.parent and node.parent.tag == "a"
     is_note = in_link or node.css_first("a") or _NOTE.search(f"{node.attrs.get('class')} {node.id}")
     return raised(before, text, bool(is_note))
+
+
+def _is_set_apart(node: LexborNode, names: str) -> bool:
+    """Two labels side by side are spaced by a style sheet, or 2026 and 1h would make 20261h."""
+    before = node.prev
+    if node.tag in ("sup", "sub") or before is None or not before.is_element_node:
+        return False
+    start = node.text()[:1]
+    return (
+        (start.isdigit() or start.isupper())
+        and before.attrs.get("class") not in (None, names)
+        and len(before.text()) > 1
+    )

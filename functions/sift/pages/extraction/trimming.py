@@ -25,8 +25,6 @@ def _size(blocks: list[Block]) -> int:
     return sum(block.size for block in blocks)
 
 
-
-
 def _without_copies(blocks: list[Block], is_thread: bool) -> list[Block]:
     """A copy under the same heading is for another size of screen, or is a post's own buttons."""
     counts, seen, kept, heading = Counter(block.markdown for block in blocks), set(), [], ""
@@ -43,8 +41,6 @@ def _without_copies(blocks: list[Block], is_thread: bool) -> list[Block]:
     return kept
 
 
-
-
 def _without_pointers(blocks: list[Block]) -> list[Block]:
     """Drops a section such as "Related posts", with its subsections, as far as its box reaches."""
     kept, pointer = [], None
@@ -59,5 +55,3 @@ def _without_pointers(blocks: list[Block]) -> list[Block]:
         if not pointer or (block.box.parent is pointer.box.parent and tag == "p"):
             kept.append(block)
     return kept if _size(kept) > (1 - _ELSEWHERE_SHARE) * _size(blocks) else blocks
-
-

@@ -96,7 +96,13 @@ def _mark_raised(texts: Any, glyphs: list[Glyph], inked: list[Glyph]) -> None:
             if abs(glyph.y - base.y) < 0.5:  # the line goes on, though pdfium may have ended it
                 _unbreak(glyphs, last.index, glyph.index)
             base = None
-        elif rise > 0:
+        elif rise < 0:  # a note's own number, at the start of its line
+            if (
+                0 < glyph.x - last.x < (size := height(glyph))
+                and max(height(last), -rise) < 0.9 * size
+            ):
+                last.text += " "
+        else:
             size = height(last)
             is_beside = 0 < glyph.x - last.x < 2 * size and 0.15 * size < rise < 0.7 * size
             if is_beside and height(glyph) < 0.9 * size:

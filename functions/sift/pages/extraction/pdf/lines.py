@@ -8,6 +8,7 @@ from sift.text.raised import raised
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)]?(\[[\d,– -]+\])?$")
 _ITEM = re.compile(r"[•●○▪◦–-] |\[?\d{1,3}[.)\]] ")
+_STRAY = re.compile(r"[\d •]+")  # a page number, or marks that were drawn after the text
 _RAISED = re.compile("\x0e([^\x0e\x0f]*)\x0f")
 # pdfium writes one of these for a hyphen that ends a line, and joins the two lines.
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w*)[\x02\ufffe](\w*)")
@@ -53,9 +54,10 @@ def _page(page: str) -> str:
     parts = []
     for line, following in pairwise([*lines, ""]):
         is_full = len(line) >= max(30, 0.75 * width)
+        is_apart = _ITEM.match(following) or any(map(_STRAY.fullmatch, (line, following)))
         if _SENTENCE_END.search(line[-20:]) and len(line) < 0.9 * width:
             parts += [line, "\n\n"]
-        elif _ITEM.match(following) or not (is_full or following[:1].islower()):
+        elif is_apart or not (is_full or following[:1].islower()):
             parts += [line, "\n"]
         else:
             parts += [line, " "]
