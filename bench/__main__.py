@@ -10,8 +10,8 @@ from bench.common import MISSED
 from sift.api.telemetry import logger
 from tests.support import OFFLINE
 
-QUICK = ["latency", "reading", "cold_start", "embedded", "overrides", "report"]
-ON_REQUEST = ["audit", "overload", "replay", "soak", "fuzz", "extraction", "passages"]
+QUICK = ["latency", "reading", "verify", "cold_start", "embedded", "overrides", "report"]
+ON_REQUEST = ["audit", "overload", "replay", "soak", "fuzz", "extraction", "passages", "claims"]
 
 if __name__ == "__main__":
     names = sys.argv[1:] or QUICK

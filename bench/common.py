@@ -1,6 +1,9 @@
 import math
+import os
 
 MISSED = []
+# The benchmarks run without these, so that none spends money unless it is told to.
+OWN_SETTINGS = {k: v for k, v in os.environ.items() if k.startswith(("SIFT_", "AWS_"))}
 
 
 def show(label, value, unit="", at_most=None, at_least=None):

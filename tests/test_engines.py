@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from sift.text.passages import GAP
 from tests.fakes.brave import error, parameters, result
 from tests.fakes.engines import TAVILY_KEY
 from tests.support import classify, read_lines, search, send
@@ -136,9 +137,9 @@ def test_text_is_the_best_excerpts_in_order_and_within_the_limit(llm, env, name)
         result(f"https://{tier}.example/", extra_snippets=["About something.", *PASSAGES])
         for tier in ("ugc", "affiliate")
     ]
-    kept, blocked = search("testing for radon", max_characters=110)["results"]
-    assert kept["text"] == f"{PASSAGES[1]}\n\n{PASSAGES[3]}" and "text" not in blocked
-    assert search()["results"][0]["text"] == "\n\n".join(PASSAGES)
+    kept, blocked = search("testing for radon", max_characters=115)["results"]
+    assert kept["text"] == GAP.join(PASSAGES[1::2]) and "text" not in blocked
+    assert search()["results"][0]["text"] == GAP.join(PASSAGES)
     for fields in ({"max_characters": 0}, {"verbosity": "summary"}):
         assert "text" not in search(**fields)["results"][0]
 

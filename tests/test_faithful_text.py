@@ -46,6 +46,10 @@ THREE_QUARTERS = "<mfrac><mn>3</mn><mn>4</mn></mfrac>"
         ("10<sup>−5</sup>, v<sup>2</sup>, 2<sup>n+1</sup>", "10^−5, v^2, 2^(n+1)"),
         ("The 3<sup>rd</sup> of H<sub>2</sub>O, 101<sub>2</sub>", "The 3rd of H2O, 101_2"),
         ("Add 1<sup>3</sup>⁄<sub>4</sub> cups", "Add 1 3⁄4 cups"),
+        ("10<sup>6</sup>/mL, log<sub>2</sub>8, $19<sup>99</sup>", "10^6/mL, log2 8, $19.99"),
+        ('£310<a href="#footnote-7">7</a>, 10<span class=sup>5</span>', "£310[7], 10^5"),
+        ("<i>3</i><span class=sr-only>/</span><i>4</i>", "3/4"),
+        ("<span class=MathJax_Preview>45</span><script type=math/tex>45</script>", "$45$"),
         ("<span class=year>2026</span><span class=age>1h</span>", "2026 1h"),
         (f"Add {math('<mn>1</mn>' + THREE_QUARTERS)} cups", "Add $1 3/4$ cups"),
         (
@@ -86,7 +90,7 @@ def test_a_section_is_kept_whatever_it_is_called(result, name):
         ('<svg></svg><span class="sr-only">Not included</span>', "Not included"),
         ('<img src="a.png" alt="Yes">', "Yes"),
         ("<svg><title>No</title></svg>", "No"),
-        ('<i class="fa fa-check"></i>', "✓"),
+        ('<i class="fa fa-check no-print"></i><i class="fa fa-times" hidden></i>', "✓"),
         ('<span class="icon-cross"></span>', "✗"),
     ],
 )
@@ -108,6 +112,7 @@ POSTS = "".join(
             f"South\n\n{RIGHTS}",
         ),
         (article(f"<footer><h2>To object</h2><p>{RIGHTS}</p></footer>"), RIGHTS),
+        (article("<div class=related-work><h2>Related work</h2><ul><li>Ames</ul></div>"), "Ames"),
         (f"<h1>Notices</h1>{POSTS}", "3 May 2025"),
         (f'<my-page><template shadowrootmode="open">{PROSE}</template></my-page>', "season 29"),
         (
@@ -119,7 +124,7 @@ POSTS = "".join(
             "004417",
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_content_is_not_lost(result, html, wanted):
     assert wanted in result(html, max_characters=50_000)["text"]

@@ -146,7 +146,7 @@ def test_a_bad_proxy_names_its_variable():
         ((200, "words", {"Content-Type": "application/msword"}), "unsupported"),
         # Had these been downloaded, they would have been found to be cut short.
         *[
-            ((200, "", {"Content-Type": kind, "Content-Length": 99}), "unsupported")
+            ((200, "x" * 20, {"Content-Type": kind, "Content-Length": 99}), "unsupported")
             for kind in ("image/png", "image/svg+xml", "video/mp4", "application/zip")
         ],
         ((200, "", {"Content-Length": "9" * 5000}), "failed"),

@@ -77,13 +77,11 @@ def test_a_heading_keeps_its_sharp_and_a_recipe_its_ingredients():
 
 def test_passages_are_whole_sentences_under_their_heading_with_gaps_marked():
     filler = "".join(f"Boat {n} left at dawn. " for n in range(40))
-    html = (
-        f"<h2>Radon</h2><p>{filler}Dr. Ames measured radon at 4.5 pCi/L in the U.S. in May. {filler}"
-        f"</p><h2>Tests</h2><p>{filler}A radon kit costs little. {filler}</p>"
-    )
+    found = "Dr. Ames measured radon at 4.5 pCi/L in the U.S. in May."
+    html = f"<h2>Air</h2>{filler}{found} {filler}<h2>Tests</h2>{filler}A radon kit helps. {filler}"
     parts = best(html, "radon", 200).split("\n\n[…]\n\n")
-    assert (parts[0], parts[2]) == ("## Radon", "## Tests") and len(parts) == 4
-    assert "Dr. Ames measured radon at 4.5 pCi/L in the U.S. in May." in parts[1]
+    assert (parts[0], parts[2]) == ("## Air", "## Tests") and len(parts) == 4
+    assert found in parts[1] and "Boat" in parts[1]
     assert all(part in html and part.endswith(".") for part in parts[1::2])
 
 
@@ -91,3 +89,10 @@ def test_a_heading_alone_is_no_passage():
     filler = "".join(f"<p>Boat {n} left at dawn.</p>" for n in range(40))
     text = best(f"{filler}<h2>Radon</h2><p>It seeps up from the ground.</p>{filler}", "radon", 50)
     assert text == "## Radon\n\nIt seeps up from the ground."
+
+
+def test_an_item_keeps_the_line_that_leads_into_its_list():
+    filler = "".join(f"<p>Boat {n} left at dawn.</p>" for n in range(40))
+    items = "".join(f"<li>thing {n}" for n in range(20))
+    text = best(f"{filler}<p>Never allowed:</p><ul>{items}<li>dogs</ul>{filler}", "dogs", 40)
+    assert text.startswith("Never allowed:") and "- dogs" in text

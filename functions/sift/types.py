@@ -42,6 +42,9 @@ CautionCode = Literal[
     "unverified_publisher",
     "not_checked",
 ]
+Finding = Literal[
+    "passage_found", "details_missing", "not_found", "not_checked", "supported", "contradicted"
+]
 PageStatus = Literal[
     "read",
     "unsafe",
@@ -174,3 +177,38 @@ class Reply(TypedDict):
     """The engine that answered a search."""
     corrected_query: NotRequired[str]
     """Only after a spelling correction."""
+
+
+class Claim(TypedDict):
+    """What to verify. It has `urls`, or else the source's `text`."""
+
+    claim: str
+    urls: NotRequired[list[str]]
+    text: NotRequired[str]
+    id: NotRequired[str | int]
+
+
+class Excerpt(TypedDict):
+    url: NotRequired[str]
+    """Left out if the caller gave the text."""
+    text: str
+
+
+class CheckedClaim(TypedDict):
+    id: NotRequired[str | int]
+    claim: str
+    finding: Finding
+    missing: NotRequired[list[str]]
+    """The figures, dates and quotations that no source has."""
+    reason: NotRequired[str]
+    """Why it was not checked."""
+    quote: NotRequired[str]
+    """The words of the evidence by which an LLM decided."""
+    evidence: NotRequired[list[Excerpt]]
+    link_text_missing: NotRequired[list[str]]
+    """What a link quotes after #:~:text= that its page does not hold."""
+
+
+@_whole_reply
+class VerifyReply(Reply):
+    claims: list[CheckedClaim]

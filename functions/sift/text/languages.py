@@ -1,8 +1,11 @@
 """Which language a text is in, by its script and its commonest words."""
 
+import functools
 import re
 import unicodedata
 from collections import Counter
+
+from sift.text.words import terms
 
 _COMMON_WORDS = {
     language: frozenset(words.split())
@@ -20,6 +23,9 @@ _COMMON_WORDS = {
         "id": "yang dan di dengan untuk dari ini pada adalah tidak dalam",
     }.items()
 }
+_SMALL_WORDS = """a s be been being had he she his her him they their them its or but not also which
+    who when where while after before into than then there these those such can may will would
+    about over more most other some both all only"""
 _SCRIPTS = {
     "ARABIC": "ar",
     "CJK": "zh",
@@ -59,3 +65,15 @@ def _by_script(sample: str) -> str | None:
     if best == "zh" and scripts["ja"]:
         return "ja"
     return None if best == "LATIN" else best.lower()
+
+
+def is_common_word(term: str) -> bool:
+    return term in _common_terms()
+
+
+@functools.cache
+def _common_terms() -> frozenset[str]:
+    words = " ".join(
+        [*(word for common in _COMMON_WORDS.values() for word in common), _SMALL_WORDS]
+    )
+    return frozenset(terms(words))

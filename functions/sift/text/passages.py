@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from sift.text.plain import cut_point
-from sift.text.sentences import Sentence, sentences_of
+from sift.text.sentences import sentences_of
 from sift.text.words import terms
 
 GAP = "\n\n[…]\n\n"
@@ -44,6 +44,14 @@ class Passages:
     def holding(self, term: str) -> list[int]:
         return self._postings.get(term, [])
 
+    def terms_of(self, indexes: Iterable[int]) -> set[str]:
+        return {t for index in indexes if 0 <= index < len(self._terms) for t in self._terms[index]}
+
+    def labels(self, index: int) -> tuple[int, ...]:
+        """The sentence's heading, and its table's header or its code's fences."""
+        sentence = self.sentences[index]
+        return sentence.frame if sentence.heading is None else (sentence.heading, *sentence.frame)
+
     def rarity(self, term: str) -> float:
         return math.log(1 + len(self.sentences) / (0.5 + len(set(self.holding(term)))))
 
@@ -56,11 +64,8 @@ class Passages:
                 around[index + step] += share * score
         scores = {}
         for index, score in around.items():
-            if (
-                0 <= index < len(self.sentences)
-                and not (sentence := self.sentences[index]).is_label
-            ):
-                labels = sum(own.get(label, 0) for label in _labels(sentence))
+            if 0 <= index < len(self.sentences) and not self.sentences[index].is_label:
+                labels = sum(own.get(label, 0) for label in self.labels(index))
                 scores[index] = own.get(index, 0) + score + _FROM_LABEL * labels
         return sorted(scores, key=lambda index: (-scores[index], index))
 
@@ -84,7 +89,7 @@ class Passages:
     def best(self, ranked: Sequence[int], query: str, limit: int) -> str:
         """The best sentences that fit in `limit` characters, in their own order."""
         if ranked and len(self.sentence(ranked[0])) > limit:
-            return _part_of(self.sentence(ranked[0]), query, limit)
+            return part_of(self.sentence(ranked[0]), query, limit)
         return self.set_out(self.choose(ranked, limit))
 
     def choose(self, ranked: Iterable[int], limit: int) -> set[int]:
@@ -96,7 +101,7 @@ class Passages:
             sentence, text = self.sentences[index], self.sentence(index)
             if text in said and len(text) > _SHORT:
                 continue
-            ways = [{index, *_labels(sentence)}, {index, *sentence.frame}, {index}]
+            ways = [{index, *self.labels(index)}, {index, *sentence.frame}, {index}]
             for wanted in ways[: 2 if chosen else 3]:
                 if (cost := self._cost(wanted - chosen, chosen)) <= room:
                     chosen |= wanted
@@ -126,11 +131,7 @@ class Passages:
         return cost
 
 
-def _labels(sentence: Sentence) -> tuple[int, ...]:
-    return sentence.frame if sentence.heading is None else (sentence.heading, *sentence.frame)
-
-
-def _part_of(sentence: str, query: str, limit: int) -> str:
+def part_of(sentence: str, query: str, limit: int) -> str:
     """The best part of a sentence that is too long by itself, with each cut marked."""
     wanted, parts, start = set(terms(query)), [], 0
     while start < len(sentence):

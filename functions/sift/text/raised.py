@@ -5,7 +5,7 @@ import re
 _AS_WRITTEN = re.compile(r"st|nd|rd|th|[eè]me|e|er|re|[oaºª]|tm|sm|[^\w+−-]+|\[.*\]|[$£€]\w*", re.I)
 # What has no power: the end of a clause, a sum of money, a share or a year.
 _TAKES_A_NOTE = re.compile(r"([.,;:!?%\"”’»]|[$£€¥] ?[\d.,]+|\b(19|20)\d\d)$")
-_TIGHT = re.compile(r"[+−–-]?\w+([.,]\d+)?|[+−-]|\(.*\)")
+_TIGHT = re.compile(r"[+−–-]?(\d+([.,]\d+)?|[^\W\d]+)|[+−-]|\([^()]*\)")
 
 
 def raised(before: str, text: str, is_note: bool = False) -> str:

@@ -12,6 +12,7 @@ _HEADING = re.compile(r"#{1,6} ")
 _FENCE = re.compile(r"[ >-]*(`{3,})")
 _RULE = re.compile(r"\n[ >]*\|[ :|-]+(?=\n|$)")
 _ITEM = re.compile(r"[\s>]*(?:(?:[-*]|\d+[.)]) )?")
+_BULLET = re.compile(r"[\s>]*(?:[-*]|\d+[.)]) ")
 _LONGEST_LINE = 20_000  # the splitter's time grows faster than a line's length
 
 
@@ -21,25 +22,34 @@ class Sentence(NamedTuple):
     start: int
     end: int
     heading: int | None = None  # the index of its section's heading
-    frame: tuple[int, ...] = ()  # the indexes of its table's header, or of its code's fences
+    frame: tuple[
+        int, ...
+    ] = ()  # the indexes of its table's header, list's lead-in or code's fences
     is_label: bool = False  # a heading, a header or a fence, which says nothing alone
 
 
 def sentences_of(text: str) -> list[Sentence]:
     language = language_of(text) or "en"
     found: list[Sentence] = []
-    heading, header, position = None, None, 0
+    heading, header, lead_in, position = None, None, None, 0
     while line := _LINE.search(text, position):
         start, position = line.span()
         if fence := _FENCE.match(line[0]):
             position = _add_code(text, line, fence[1], heading, found)
         elif _HEADING.match(line[0]):
-            heading = len(found)
+            heading, lead_in = len(found), None
             found.append(Sentence(start, position, is_label=True))
         elif not line[0].lstrip("> ").startswith("|"):
-            header = None
+            is_item = bool(_BULLET.match(line[0]))
+            frame = (lead_in,) if is_item and lead_in is not None else ()
             spans = split_line(line[0], language)
-            found += [Sentence(start + first, start + last, heading) for first, last in spans]
+            found += [
+                Sentence(start + first, start + last, heading, frame) for first, last in spans
+            ]
+            header, lead_in = (
+                None,
+                lead_in if is_item else len(found) - 1 if line[0].endswith(":") else None,
+            )
         elif rule := _RULE.match(text, position):
             header, position = len(found), rule.end()
             found.append(Sentence(start, position, heading, is_label=True))

@@ -30,3 +30,8 @@ def terms(text: str) -> list[str]:
 @functools.lru_cache(20_000)
 def _stem(word: str) -> str:
     return _ENDINGS.sub("", word)[:_STEM_LENGTH]
+
+
+def bare_words(text: str) -> str:
+    """The text as it is compared with a quotation: its letters and digits, in lower case."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text.casefold()))

@@ -1,5 +1,7 @@
 """Formulas as text. A page often holds each twice, once to be seen and once for screen readers."""
 
+from itertools import pairwise
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sift.text.raised import grouped
@@ -25,13 +27,19 @@ _MAX_FORMULAS = 20_000
 
 def write_formulas(tree: LexborHTMLParser) -> None:
     """Puts one copy of each formula, between dollar signs, in place of all its markup."""
+    for script in tree.css("script[type^='math/tex']")[:_MAX_FORMULAS]:
+        while (
+            (copy := script.prev)
+            and copy.is_element_node
+            and "MathJax" in (copy.attrs.get("class") or "")
+        ):
+            copy.decompose(recursive=False)
+        _replace(script, script.text())
     for wrapper in tree.css(_WRAPPERS)[:_MAX_FORMULAS]:
         if math := wrapper.css_first("math"):
             _replace(wrapper, _source(math))
     for math in tree.css("math")[:_MAX_FORMULAS]:
         _replace(math, _source(math))
-    for script in tree.css("script[type^='math/tex']")[:_MAX_FORMULAS]:
-        _replace(script, script.text())
     for picture in tree.css(_PICTURES)[:_MAX_FORMULAS]:
         _replace(picture, picture.attrs.get("alt") or "")
 
@@ -60,8 +68,10 @@ def _linear(node: LexborNode, depth: int) -> str:
     if (shape := _SHAPES.get(tag)) and shape.count("{}") == len(parts):
         return shape.format(*map(grouped, parts))
     whole = parts[0]
-    for child, part in zip(children[1:], parts[1:], strict=True):
+    for (last, child), part in zip(pairwise(children), parts[1:], strict=True):
         # A space keeps 1¾ from reading as 13/4, and x² times 3 as x^23.
-        would_fuse = whole[-1:].isdigit() and part[:1].isdigit()
+        would_fuse = part[:1].isalnum() and (
+            last.tag in _SHAPES or (whole[-1:] + part[0]).isdigit()
+        )
         whole += _BETWEEN.get(tag, " " * (would_fuse or child.tag == "mtext")) + part
     return {"msqrt": f"√{grouped(whole)}", "mfenced": f"({whole})"}.get(tag, whole)

@@ -4,14 +4,21 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_ICONS = (
-    "td svg, td img, td i, td span:empty, td [aria-label], td [class*=sr-only], td [class*=hidden]"
-)
-_LABELS = "title, [class*=sr-only], [class*=visually], [class*=screen-reader]"
+from sift.pages.extraction.styles import hides
+
+_ICONS = """td svg, td img, td i, td span:empty, td input[type=checkbox], td [aria-label],
+    td [class*=material-], td [class*=sr-only], td [class*=hidden]"""
+_LABELS = "title, [class*=sr-only], [class*=visually], [class*=screen-reader], [class*=material-]"
 _MEANINGS = {
-    "✗": r"cross|x-?mark|times|close|cancel|uncheck\w*|not|no|false|unavailable|x(?=\s|\.|$)",
-    "✓": r"check(mark|ed)?|tick|yes|true|done|included",
+    "✓": r"check(mark|ed)?|tick|yes|done|included",
+    "✗": r"cross|x-?mark|x|times|close|cancel|unchecked|no|unavailable|not-included",
 }
+# A whole name, such as `fa-check`, `icon_cross-red` or `tick.svg`, and not `no-print` or `gap-x`.
+_ICON_NAME = (
+    r"(?<![\w-])((fa|bi|icon|ico|glyphicon|lucide|mdi|ti|svg|feather|red|green)[-_]+)*({})"
+    r"([-_](icon|circle|square|solid|fill|bold|lg|sm|small|red|green))*(?![\w-])"
+)
+_NAMING = ("class", "data-icon", "src", "href", "xlink:href")
 _MAX_ICONS = 3000
 _MAX_LABEL_LENGTH = 40
 
@@ -38,18 +45,27 @@ def _cell(node: LexborNode | None) -> LexborNode | None:
 
 
 def _described(cell: LexborNode) -> str:
-    marks = [node.attributes for node in cell.css("*")[:10]]
+    marks = [mark for node in cell.css("*")[:10] if not _is_hidden(mark := node.attributes)]
     for mark in marks:
+        if mark.get("type") == "checkbox":
+            return "☒" if "checked" in mark else "☐"
         words = mark.get("aria-label") or mark.get("alt") or mark.get("title")
         if words and len(words) <= _MAX_LABEL_LENGTH:
             return words
-    files = (
-        str(mark.get("src") or mark.get("href") or "")[:200].rpartition("/")[2] for mark in marks
+    values = (mark.get(name) or "" for mark in marks for name in _NAMING)
+    return _meaning(" ".join(value[:200] for value in values if "flag" not in value))
+
+
+def _is_hidden(mark: dict[str, str | None]) -> bool:
+    return (
+        "hidden" in mark
+        or "hidden" in str(mark.get("class")).split()
+        or hides(mark.get("style") or "")
     )
-    names = " ".join([*(str(mark.get("class")) for mark in marks), *files]).lower()[:500]
-    found = (
-        sign
-        for sign, words in _MEANINGS.items()
-        if re.search(rf"(?<![a-z])({words})(?![a-z])(?!-(wrap|border|repeat|\d))", names)
+
+
+def _meaning(names: str) -> str:
+    signs = (
+        s for s, words in _MEANINGS.items() if re.search(_ICON_NAME.format(words), names.lower())
     )
-    return next(found, "")
+    return next(signs, "")

@@ -4,14 +4,14 @@ What is named as furniture is set aside, and the innermost element that holds mo
 prose is taken. Within it, whatever reads as content comes back, and lines of links are dropped.
 """
 
-import bisect
 import functools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, compress
 
-from sift.pages.extraction.furniture import Sign, sign_of
+from sift.pages.extraction.furniture import ELSEWHERE_HEADING, Sign, sign_of
 from sift.pages.extraction.markdown import HEADINGS
 from sift.pages.extraction.outline import Block, Box, Outline
 from sift.pages.extraction.trimming import trimmed
@@ -25,7 +25,7 @@ _NAMED_ROOT_SHARE = 0.3
 # An element with more of the page's prose than this is content, whatever it is called.
 _CONTENT_SHARE = {Sign.NONE: 0, Sign.WEAK: 0.5, Sign.STRONG: 0.5, Sign.COMMENTS: 0.97}
 # The prose that outweighs a name inside the content: with a heading of its own, and without.
-_OUTWEIGHS = {Sign.WEAK: (10, 30), Sign.STRONG: (150, 600)}
+_OUTWEIGHS = {Sign.WEAK: (10, 30), Sign.STRONG: (150, 600), Sign.COMMENTS: (math.inf,) * 2}
 _MAX_INGREDIENTS = 60
 _INGREDIENTS = re.compile(
     r"\W*(ingr[eé]di[eë]nt\w*|zutaten|材料|what you.{0,5} need)\b.{0,30}", re.I
@@ -102,21 +102,35 @@ def _content_after_all(outline: Outline, named: dict[Box, Sign], prose: list[int
         b for b in dates if copies[b.names] > 2 and re.search(r"\d", blocks[b.start].markdown)
     }
     for box, sign in named.items():
-        if sign == Sign.COMMENTS or box.end == box.start:
+        if box.end == box.start:
             continue
         tags = {block.box.tag for block in blocks[box.start : min(box.end, box.start + 3)]}
-        if tags & {"table", "pre"} and links.of(box) < _MAX_LINKED_SHARE * sizes.of(box):
+        if (
+            sign != Sign.COMMENTS
+            and tags & {"table", "pre"}
+            and links.of(box) < _MAX_LINKED_SHARE * sizes.of(box)
+        ):
             content.add(box)
-        elif links.of(box) < 0.2 * sizes.of(box) and not _has_controls(outline, box):
+        elif links.of(box) < 0.2 * sizes.of(box) and not box.has_controls:
             needed = _OUTWEIGHS[sign][tags.isdisjoint(HEADINGS)]
-            if proses.of(box) >= needed and box.tag != "figcaption":
+            is_prose = proses.of(box) >= needed and box.tag != "figcaption"
+            if is_prose or _is_its_subject(box, blocks[box.start]):
                 content.add(box)
     return content
 
 
-def _has_controls(outline: Outline, box: Box) -> bool:
-    place = bisect.bisect_left(outline.controls, box.start)
-    return any(at <= box.end for at in outline.controls[place : place + 1])
+def _is_its_subject(box: Box, first: Block) -> bool:
+    """Whether the name only repeats a heading, as `related-work` does "Related work"."""
+    heading = re.findall(r"\w+", first.markdown.lower()) if first.box.tag in HEADINGS else []
+    if (
+        not heading
+        or box.end - box.start < 2
+        or heading[-1] in ("comments", "reviews", "newsletter")
+    ):
+        return False
+    return "-".join(heading).rstrip("s") in box.names.lower() and not ELSEWHERE_HEADING.fullmatch(
+        first.markdown
+    )
 
 
 def _outside(boxes: Iterable[Box], count: int) -> list[bool]:
@@ -155,16 +169,19 @@ def _start(outline: Outline, root: Box) -> int:
 def _ingredients(outline: Outline) -> list[Block]:
     """They are often set in a sidebar or a form, apart from the method."""
     blocks = outline.blocks
-    for box in reversed(outline.boxes):
+    lists: dict[tuple[str, ...], list[Block]] = {}
+    for box in outline.boxes:
         if box.tag not in ("ul", "ol", "table") or not 0 < box.end - box.start < _MAX_INGREDIENTS:
             continue
-        is_headed = box.start and _INGREDIENTS.fullmatch(blocks[box.start - 1].markdown[:80])
-        if is_headed or "ngredient" in f"{box.names} {box.parent and box.parent.names}":
-            listed = box.parent if box.parent and "ngredient" in box.parent.names else box
-            found = blocks[min(listed.start, box.start - bool(is_headed)) : listed.end]
-            if len(found) < _MAX_INGREDIENTS and not all(map(_is_links, found[1:])):
-                return found
-    return []
+        above = blocks[max(0, box.start - 1)]
+        is_named = "ngredient" in f"{box.names} {box.parent and box.parent.names}"
+        if is_named or _INGREDIENTS.fullmatch(above.markdown[:80]):
+            items = blocks[box.start : box.end]
+            if not all(map(_is_links, items)):  # a list that is printed twice is kept once
+                lists.setdefault(
+                    tuple(b.markdown for b in items), [above] * (above.box.tag in HEADINGS) + items
+                )
+    return [block for found in lists.values() for block in found]
 
 
 def _is_links(block: Block) -> bool:

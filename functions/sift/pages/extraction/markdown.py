@@ -28,6 +28,10 @@ _TITLED = {*HEADINGS, "section", "dt"}
 _SPECIAL = {"a", "button", "code", "sub", "sup"}
 _STRIKING = {"del", "s", "strike"}
 _CONTROLS = {"input", "select", "textarea"}
+_RAISING = re.compile(
+    r"vertical-align: ?super|\bsup(er(script)?)?\b|footnote|noteref|#_?(fn|ftn|cite|note)"
+)
+_MARK = re.compile(r"[−-]?\d{1,3}")
 _NOTE = re.compile(r"note|ref|cit|\bfn", re.I)
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#]{1,20})")
 _UNSPOKEN = re.compile(r"sr-only|screen-reader|visually-?hidden|headerlink|editsection|material-")
@@ -79,7 +83,7 @@ class _Writer:
                         self.linked += len(text.strip())
             elif tag in _SKIPPED:
                 if tag in _CONTROLS and node.attrs.get("type") not in ("checkbox", "hidden"):
-                    self.outline.controls.append(len(self.outline.blocks))
+                    self.box.has_controls = True
             elif (kind := self.enter(node, tag)) is not None:
                 steps += 1
                 if not steps % 256:
@@ -112,11 +116,20 @@ class _Writer:
             return None
         if node.first_child is None:
             return None
+        if self.parts and self.parts[-1][-1:] != " " and _is_a_mark(node, tag):
+            tag = "sup"
         if names := node.attrs.get("class"):
             if self.is_unspoken(names):
-                self.outline.unseen.append(node.text())
+                if (unseen := node.text()) in ("/", "⁄", "+"):  # the parts of a fraction
+                    self.parts.append(unseen.replace("+", " "))
+                self.outline.unseen.append(unseen)
                 return None
-            if self.parts and self.parts[-1][-1:].isalnum() and _is_set_apart(node, names):
+            if (
+                self.parts
+                and self.parts[-1][-1:].isalnum()
+                and tag != "sup"
+                and _is_set_apart(node, names)
+            ):
                 self.parts.append(" ")
         return self.enter_inline(node, tag) if tag in _SPECIAL else ""
 
@@ -128,7 +141,7 @@ class _Writer:
         if tag == "button":  # only an accordion's button says anything
             asks = self.box.tag in HEADINGS or node.text().rstrip().endswith("?")
             if not asks:
-                self.outline.controls.append(len(self.outline.blocks))
+                self.box.has_controls = True
             return "" if asks else None
         if tag == "code" and (code := node.text().strip()):
             self.parts.append(f"`` {code} ``" if "`" in code else f"`{code}`")
@@ -173,6 +186,7 @@ class _Writer:
         if box is self.item:
             self.item = None
         self.box = box.parent or box
+        self.box.has_controls |= box.has_controls
 
     def flush(self) -> None:
         text = " ".join("".join(self.parts).split()).replace("~~ ~~", " ")
@@ -224,10 +238,20 @@ def _number(text: str | None) -> int:
 
 def _off_the_line(node: LexborNode, before: str, text: str) -> str:
     if node.tag == "sub":
-        return text if before.endswith(("/", "⁄")) else lowered(before, text)
-    if node.next and node.next.text()[:1] in ("/", "⁄") and text.isdigit():
+        would_fuse = node.next and node.next.text()[:1].isdigit()
+        return (
+            text if before.endswith(("/", "⁄")) else lowered(before, text) + " " * bool(would_fuse)
+        )
+    slash = node.next
+    if slash and slash.text().strip() in ("/", "⁄") and slash.next and slash.next.tag == "sub":
         return f" {text}"  # the top of a fraction
-    in_link = node.parent and node.parent.tag == "a"
+    if (
+        re.search(r"[$£€]\d+$", before)
+        and re.fullmatch(r"\d[059]", text)
+        and not node.css_first("a")
+    ):
+        return f".{text}"  # a price's cents
+    in_link = node.tag == "a" or (node.parent and node.parent.tag == "a")
     is_note = in_link or node.css_first("a") or _NOTE.search(f"{node.attrs.get('class')} {node.id}")
     return raised(before, text, bool(is_note))
 
@@ -243,3 +267,11 @@ def _is_set_apart(node: LexborNode, names: str) -> bool:
         and before.attrs.get("class") not in (None, names)
         and len(before.text()) > 1
     )
+
+
+def _is_a_mark(node: LexborNode, tag: str) -> bool:
+    """Whether a style raises it, or it is a link to a footnote."""
+    if tag not in ("a", "span"):
+        return False
+    given = " ".join(filter(None, node.attributes.values()))
+    return bool(_RAISING.search(given[:300])) and bool(_MARK.fullmatch(node.text().strip()))

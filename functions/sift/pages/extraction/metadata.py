@@ -115,8 +115,10 @@ class Metadata:
         yield from self.declared.values(*_DATE_NAMES)
         for selector in _DATE_MARKUP:
             for node in self.tree.css(selector)[:3]:
-                yield node.attrs.get("datetime") or node.attrs.get("content") or node.text()
-        yield from byline
+                if node.attrs.get("itemprop") != "dateModified":
+                    text = node.attrs.get("datetime") or node.attrs.get("content") or node.text()
+                    yield _UPDATED.sub("", text[:300])
+        yield from (_UPDATED.sub("", line) for line in byline)
 
     def _about_page(self) -> list[dict[str, Any]]:
         return [t for t in self.declared.things if _NOT_THE_PAGE.isdisjoint(_texts(t.get("@type")))]

@@ -17,6 +17,7 @@ class Box:
     number: int = 1  # of an ordered list's next item
     span: tuple[int, int] = (1, 1)  # a cell's columns and rows
     outer_list: "Box | None" = None
+    has_controls: bool = False  # a button or a form field
 
 
 @dataclass(slots=True)
@@ -34,7 +35,6 @@ class Outline:
     boxes: list[Box] = field(default_factory=list)  # in the order that they close
     unseen: list[str] = field(default_factory=list)  # labels for screen readers, and icons
     with_invisibles: list[str] = field(default_factory=list)  # blocks as they were written
-    controls: list[int] = field(default_factory=list)  # the block at each button or form field
     is_cut: bool = False
 
     def near_headline(self) -> list[str]:

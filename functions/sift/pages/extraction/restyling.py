@@ -9,7 +9,7 @@ _STRUCK = (
     "[style*=line-through i], .line-through, .strike, .strikethrough, .old-price,"
     " .text-decoration-line-through, .was-price, .price-old, .price-was"
 )
-_PLAIN_SELECTOR = re.compile(r"(?a)([a-z]*+[.#][a-zA-Z][\w-]*+ ?){1,3}")
+_PLAIN_SELECTOR = re.compile(r"(?a)([a-z]*+[.#][a-zA-Z][\w-]*+( ?> ?(?=.)| )?){1,3}")
 _MAX_RULES = 20
 
 
@@ -17,6 +17,8 @@ def for_parsing(html: str) -> str:
     """Opens shadow roots, and closes XHTML's `<iframe/>`, which would hold the rest of the page."""
     names = "iframe|script|style|textarea|title" if html.startswith("<?xml") else "iframe"
     html = re.sub(rf"<({names})\b([^<>]*+)(?<=/)>", r"<\1\2></\1>", html)
+    if "<mml:" in html:
+        html = re.sub(r"<(/?)mml:", r"<\1", html)
     if "shadowroot" not in html and "shadowRoot" not in html:
         return html
     is_shadow: list[bool] = []
@@ -35,7 +37,7 @@ def struck_nodes(tree: LexborHTMLParser, html: str) -> set[int]:
     selectors = [_STRUCK]
     for found in list(re.finditer("line-through", html))[:_MAX_RULES]:
         rule = html[max(0, found.start() - 500) : found.start()].rpartition("{")
-        if "}" not in rule[2]:
-            listed = re.split("[{}>]", rule[0])[-1].split(",")
+        if "}" not in rule[2] and rule[2].count("/*") == rule[2].count("*/"):
+            listed = re.split(r"[{}]|<style[^>]*>|\*/", rule[0])[-1].split(",")
             selectors += filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, listed))
     return {node.mem_id for node in tree.css(", ".join(selectors))}

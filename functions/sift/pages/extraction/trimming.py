@@ -26,18 +26,21 @@ def _size(blocks: list[Block]) -> int:
 
 
 def _without_copies(blocks: list[Block], is_thread: bool) -> list[Block]:
-    """A copy under the same heading is for another size of screen, or is a post's own buttons."""
-    counts, seen, kept, heading = Counter(block.markdown for block in blocks), set(), [], ""
+    """A copy under the same headings is for another size of screen, or is a post's own buttons."""
+    counts, seen, kept = Counter(block.markdown for block in blocks), set(), []
+    headings: dict[str, str] = {}
     for block in blocks:
         text, tag = block.markdown, block.box.tag
-        heading = text if tag in HEADINGS else heading
+        if tag in HEADINGS or (tag == "p" and block.size <= _LABEL_LENGTH and text[-1].isalnum()):
+            headings = {level: own for level, own in headings.items() if level < tag} | {tag: text}
         if block.size <= _LABEL_LENGTH:
             is_copy = is_thread and counts[text] >= _LABEL_COPIES and tag not in ("pre", "p")
         else:
-            is_copy = (heading, text) in seen and counts[text] <= 4 and tag not in ("pre", "li")
+            place = (*headings.values(), text)
+            is_copy = place in seen and counts[text] <= 4 and tag not in ("pre", "li")
+            seen.add(place)
         if not is_copy:
             kept.append(block)
-            seen.add((heading, text))
     return kept
 
 

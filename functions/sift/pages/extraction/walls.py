@@ -51,12 +51,12 @@ _PAPER_FOR_SALE = re.compile(
 )
 _CHECKING = re.compile(
     r"""(?:please\ wait\W+(?:while\ )?)?(?:we.re\ |we\ are\ )?(?:
-      (?:making\ sure|check|verify|confirm|prov|test)\w*\ (?:that\ |if\ )?
+      (?:making\ sure|checking|verifying|confirm|prov)\w*\ (?:that\ |if\ )?
       (?:you.{0,4}\ (?:not\ a\ (?:ro)?bot|(?:a\ )?human)|(?:your\ )?(?:browser|connection))
     | (?:browser|bot)\ (?:check|verification) | proof.of.work\ (?:check|challenge|required))\W*""",
     re.X,
 )
-_CHALLENGES = "script[id*=_challenge], script[src*='/anubis/'], #challenge-form, #pow-challenge"
+_CHALLENGES = "#anubis_challenge, script[src*='/anubis/'], #pow-challenge, #cf-challenge-running"
 _MAX_CHALLENGE_LENGTH = 4000
 _MAX_NAMED_LENGTH = 1500
 _MAX_DEMAND_LENGTH = 600

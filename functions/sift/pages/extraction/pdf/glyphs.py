@@ -24,6 +24,7 @@ _TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD = 1 << 13
 _MAX_GLYPHS = 200_000
+_REACH = 100  # glyphs back to an accent's letter, since pdfium puts a raised one after its line
 _MAX_FIELDS = 500
 
 
@@ -73,11 +74,17 @@ def _join_accents(texts: Any, glyphs: list[Glyph], inked: list[Glyph]) -> None:
         if not (mark := _ACCENTS.get(accent.text)):
             continue
         left, _, right, _ = texts.get_charbox(accent.index)
-        for letter in inked[place + 1 : place + 2] + inked[max(0, place - 1) : place]:
+        for letter in inked[place + 1 : place + 2] + inked[max(0, place - _REACH) : place][::-1]:
+            if abs(letter.y - accent.y) > 6:
+                continue
             box = texts.get_charbox(letter.index, loose=True)
             if letter.text.isalpha() and box[0] < (left + right) / 2 < box[2]:
                 letter.text = unicodedata.normalize("NFC", letter.text.replace("ı", "i") + mark)
-                _erase_between(glyphs, *sorted((accent.index, letter.index)))
+                if (
+                    abs(accent.index - letter.index) == 2
+                    and glyphs[min(accent.index, letter.index) + 1].text.isspace()
+                ):
+                    _erase_between(glyphs, *sorted((accent.index, letter.index)))
                 accent.text = ""
                 break
 
@@ -87,27 +94,39 @@ def _mark_raised(texts: Any, glyphs: list[Glyph], inked: list[Glyph]) -> None:
         _, bottom, _, top = texts.get_charbox(glyph.index, loose=True)
         return float(top - bottom)
 
-    base = None
+    base, top = None, Glyph(0, "", 0, 0)  # the glyph before the raised run, and its first
     for last, glyph in pairwise([*inked, Glyph(len(glyphs), "", 0, -1e6)]):
         if abs(rise := glyph.y - last.y) < 0.5:
             continue
         if base:
-            last.text += LEVEL
+            if (
+                rise < 0
+                and abs(glyph.x - top.x) < 3
+                and glyph.y < base.y
+                and (last.text[-1] + glyph.text).isdigit()
+            ):
+                _erase_between(glyphs, last.index, glyph.index)  # a stacked fraction
+                top.text, last.text = (
+                    top.text.replace(RAISED, " "),
+                    last.text.replace(RAISED, " ") + "/",
+                )
+            else:
+                last.text += LEVEL
             if abs(glyph.y - base.y) < 0.5:  # the line goes on, though pdfium may have ended it
                 _unbreak(glyphs, last.index, glyph.index)
             base = None
-        elif rise < 0:  # a note's own number, at the start of its line
-            if (
-                0 < glyph.x - last.x < (size := height(glyph))
-                and max(height(last), -rise) < 0.9 * size
-            ):
-                last.text += " "
-        else:
+        elif rise < 0 and glyph.text:
+            small, large = sorted((height(last), height(glyph)))
+            if 0 < glyph.x - last.x < large and max(small, -rise) < 0.9 * large:
+                # A note's own number at the start of its line, or else a subscript.
+                is_note = height(last) == small
+                last.text += " " if is_note else "_" * last.text[-1:].isdigit()
+        elif rise > 0:
             size = height(last)
             is_beside = 0 < glyph.x - last.x < 2 * size and 0.15 * size < rise < 0.7 * size
             if is_beside and height(glyph) < 0.9 * size:
                 _erase_between(glyphs, last.index, glyph.index)
-                base, glyph.text = last, RAISED + glyph.text
+                base, top, glyph.text = last, glyph, RAISED + glyph.text
 
 
 def _erase_between(glyphs: list[Glyph], first: int, last: int) -> None:

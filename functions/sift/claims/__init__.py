@@ -1,0 +1,1 @@
+"""Checking a claim against its sources: the evidence for it, and the finding."""
