@@ -22,6 +22,7 @@ EVENT_STATUSES = {
     "search": 200,
     "classify": 200,
     "read": 200,
+    "verify": 200,
     "mcp": 200,
     "tavily": 200,
     "health": 200,
@@ -68,6 +69,12 @@ def classify(results, **fields):
 
 def read(urls, **fields):
     status, body = send("POST", "/read", {"urls": urls, **fields})
+    assert status == 200, body
+    return body
+
+
+def verify(claims, **fields):
+    status, body = send("POST", "/verify", {"claims": claims, **fields})
     assert status == 200, body
     return body
 

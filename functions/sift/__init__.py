@@ -5,8 +5,17 @@ submodule is private, except the Lambda entry point `sift.api.handler.lambda_han
 """
 
 from sift.client.clients import AsyncClient, Client
-from sift.client.functions import classify, read, search
+from sift.client.functions import classify, read, search, verify
 from sift.errors import SiftError
 from sift.version import VERSION as __version__
 
-__all__ = ["AsyncClient", "Client", "SiftError", "__version__", "classify", "read", "search"]
+__all__ = [
+    "AsyncClient",
+    "Client",
+    "SiftError",
+    "__version__",
+    "classify",
+    "read",
+    "search",
+    "verify",
+]

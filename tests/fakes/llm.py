@@ -32,7 +32,7 @@ def chat_reply(content, finish_reason="stop"):
 def shown(message):
     """The fields that the judge was shown, which must be JSON inside one fence."""
     opening, data, closing = message.split("\n")
-    assert (opening, closing) == ("<result>", "</result>") and "<" not in data
+    assert opening in ("<result>", "<check>") and closing == f"</{opening[1:]}" and "<" not in data
     return json.loads(data)
 
 
@@ -57,7 +57,11 @@ def _invalid(message):
 class Llm:
     def __init__(self):
         self.judge = by_subdomain
+        self.rule = lambda fields: {"finding": "unclear", "quote": ""}
         self.agreement, self.authorization = "AVAILABLE", "AUTHORIZED"
+
+    def _answer(self, fields):
+        return self.rule(fields) if "claim" in fields else self.judge(fields)
 
     def chat(self, call):
         if call.headers.get("authorization") != f"Bearer {KEY}":
@@ -69,7 +73,7 @@ class Llm:
         refused = {"temperature", "n"} | ({"max_tokens"} if "gpt-6" in request["model"] else set())
         if refused & request.keys() or (schema and not _is_portable(schema)):
             return 400, {"error": {"code": "unsupported_value"}}
-        answer = json.dumps(self.judge(shown(request["messages"][1]["content"])))
+        answer = json.dumps(self._answer(shown(request["messages"][1]["content"])))
         status, reply = chat_reply(answer)
         if "tool_choice" in request:
             calls = [{"function": {"arguments": answer}}]
@@ -102,7 +106,7 @@ class Llm:
             return _invalid("refused")
         if forced and any(name in model for name in _NO_FORCED_TOOL):
             return _invalid('tool_choice: type "tool" and "any" are not supported for this model.')
-        answer = self.judge(shown(request["messages"][0]["content"][0]["text"]))
+        answer = self._answer(shown(request["messages"][0]["content"][0]["text"]))
         tool = {"toolUse": {"toolUseId": "1", "name": "record_verdict", "input": answer}}
         blocks = [{"text": "Here it is."}, tool] if forced else [{"text": json.dumps(answer)}]
         return 200, {

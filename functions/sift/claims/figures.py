@@ -76,6 +76,12 @@ def states(source: Figure, claimed: Figure) -> bool:
     return is_rounded or low * claimed.value <= source.value <= high * claimed.value
 
 
+def is_alike(source: Figure, claimed: Figure) -> bool:
+    """Whether the source's figure could stand in the place of the claim's."""
+    same_kind = (source.is_year, source.is_percent) == (claimed.is_year, claimed.is_percent)
+    return same_kind and claimed.value / 10 <= source.value <= claimed.value * 10
+
+
 def with_hedge(figure: Figure, text: str) -> Figure:
     hedge = _HEDGE.search(text[max(0, figure.start - 20) : figure.start])
     return figure._replace(hedge=hedge.lastgroup) if hedge else figure

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from sift.claims.claim import Claim, Detail
 from sift.claims.dates import Date, dates_in
-from sift.claims.figures import Figure, figures_in, loose_figures, states
+from sift.claims.figures import Figure, figures_in, is_alike, loose_figures, states
 from sift.text.passages import Passages
 from sift.text.words import bare_words
 
@@ -82,18 +82,9 @@ class Statements:
 
     def _is_rival(self, figure: Figure, claimed: Figure, claim: Claim) -> bool:
         """Whether it could stand in the claimed figure's place, and the claim has no use for it."""
-        if (
-            figure.in_words
-            or claimed.in_words
-            or (figure.is_year, figure.is_percent)
-            != (
-                claimed.is_year,
-                claimed.is_percent,
-            )
-        ):
+        if figure.in_words or claimed.in_words or not is_alike(figure, claimed):
             return False
-        is_alike = claimed.value / 10 <= figure.value <= claimed.value * 10
-        return is_alike and not any(states(figure, other) for other in claim.figures)
+        return not any(states(figure, other) for other in claim.figures)
 
     def _is_a_year_off(self, claimed: Figure, best: Sequence[int]) -> bool:
         words = " ".join(map(self._passages.sentence, best)).lower()

@@ -23,6 +23,7 @@ from sift.cli import (
     search,
     serve,
     training,
+    verify,
 )
 from sift.cli.output import print_json, say
 from sift.errors import ConfigError, Fault, InputError, SiftError
@@ -39,6 +40,7 @@ app = typer.Typer(
 app.command()(search.search)
 app.command()(search.classify)
 app.command()(search.read)
+app.command()(verify.verify)
 app.command()(audit.audit)
 app.command()(explain.explain)
 app.command()(serve.serve)

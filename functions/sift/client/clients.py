@@ -119,6 +119,7 @@ class Client(_Base):
     search = _blocking(functions.search)
     classify = _blocking(functions.classify)
     read = _blocking(functions.read)
+    verify = _blocking(functions.verify)
 
     close = _Base._close
 
@@ -135,6 +136,7 @@ class AsyncClient(_Base):
     search = _awaitable(functions.search)
     classify = _awaitable(functions.classify)
     read = _awaitable(functions.read)
+    verify = _awaitable(functions.verify)
 
     async def close(self) -> None:
         await self._in_thread(self._close)

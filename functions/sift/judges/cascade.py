@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sift.judges.embedded.borrowed_names import in_paid_section
 from sift.judges.embedded.judge import EmbeddedJudge
+from sift.judges.llm.answers import Answers
 from sift.judges.llm.cache import VerdictCache, verdict_key
-from sift.judges.llm.judge import Answers, LlmJudge
+from sift.judges.llm.judge import LlmJudge
 from sift.judges.presets.index import Presets
 from sift.models.items import Item
 from sift.models.verdicts import TRUSTED_TIERS, Decision, Verdict
@@ -17,7 +19,7 @@ from sift.rules.cautions import is_unverified
 from sift.rules.limits import within_limits
 from sift.stores.counters import DailyCap
 from sift.transport.deadline import Deadline
-from sift.types import Signal
+from sift.types import CheckedClaim, Signal
 from sift.urls.address import parse_url
 
 
@@ -51,7 +53,7 @@ class Cascade:
         deadline: Deadline,
         *,
         callers_text: bool,
-    ) -> Answers:
+    ) -> Answers[Verdict]:
         """Gives every item a decision, and returns what came of the LLM's calls."""
         left = _offer(_offer(items, _by_override), _refuse_unusable)
         if presets:
@@ -63,9 +65,21 @@ class Cascade:
         _offer(left, lambda item: embedded.decide(item.subject))
         return Answers()
 
+    def rule_on(
+        self, claims: Sequence[CheckedClaim], api_key: str, deadline: Deadline
+    ) -> Answers[Any]:
+        """Has the LLM, if there is one, decide the claims that have evidence."""
+        if not (self.llm and claims):
+            return Answers()
+        from sift.judges.llm.claims import rule_on
+
+        return rule_on(
+            claims, self.llm, api_key, deadline, self.budget.cap if self.budget else None
+        )
+
     def _judge_with_llm(
         self, llm: LlmJudge, left: list[Item], api_key: str, deadline: Deadline, callers_text: bool
-    ) -> Answers:
+    ) -> Answers[Verdict]:
         def key(item: Item) -> str:
             return verdict_key(llm, item.subject, callers_text)
 

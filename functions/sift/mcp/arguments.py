@@ -85,6 +85,9 @@ def _is_filler(value: Any) -> bool:
 def _unpacked(name: str, value: Any) -> Any:
     if name in _LISTS:
         return _addresses(decoded(value, name), name)
+    if name == "claims":
+        value = decoded(value, name)
+        return [_claim(each) for each in value] if isinstance(value, list) else value
     return _results(decoded(value, name)) if name == "results" else value
 
 
@@ -111,3 +114,10 @@ def _result(item: Any) -> Any:
     # A title of "null" may be a real title, but html of "null" would be judged as an empty page.
     blank = {"html": _is_filler(item.get("html")), "id": item.get("id") == ""}
     return {name: value for name, value in item.items() if not blank.get(name)}
+
+
+def _claim(item: Any) -> Any:
+    if not isinstance(item := decoded(item, "A claim"), dict):
+        return item
+    given = {name: v for name, v in item.items() if name != "text" or not _is_filler(v)}
+    return given | {"urls": _addresses(decoded(item.get("urls", []), "urls"), "urls")}

@@ -42,7 +42,9 @@ def _definition(operation: Operation) -> dict[str, Any]:
         "title": tool.title,
         "description": tool.description,
         "inputSchema": inputs,
-        "outputSchema": output_schema(TypeAdapter(operation.reply).json_schema()),
+        "outputSchema": output_schema(TypeAdapter(operation.reply).json_schema())
+        if tool.outlines_reply
+        else {"type": "object"},
         "annotations": {"readOnlyHint": True, "destructiveHint": False, "openWorldHint": True},
     }
 

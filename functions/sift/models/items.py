@@ -1,7 +1,7 @@
 """The object that carries one result down the pipeline."""
 
 from dataclasses import dataclass, field
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from sift.models.overrides import Override
 from sift.models.pages import Content
@@ -22,6 +22,7 @@ class ReadAttempt:
     content: Content | None = None
     text: str = field(default="", repr=False)
     next_offset: int | None = None
+    seen: Any = field(default=None, repr=False)  # whatever else the request took from the page
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Item:
     target_url: str | None = None  # identify
     flag: SafetyFlag | None = None  # check
     missed_a_check: bool = False  # check
+    quoted: list[str] = field(default_factory=list, repr=False)  # check claims: its evidence
     notice: Notice | None = None  # check
     page: ReadAttempt | None = None  # read
     override: Override | None = None  # identify, and again as more is known

@@ -6,9 +6,9 @@ from typing import Literal
 from sift.models.items import Item
 from sift.models.requests import Request
 from sift.models.results import Listing
-from sift.types import Aggregate, CheckStatus, Stats
+from sift.types import Aggregate, CheckedClaim, CheckStatus, Stats
 
-HintTopic = Literal["safety", "cautions", "sources", "pages", "judges", "search"]
+HintTopic = Literal["safety", "cautions", "sources", "pages", "judges", "search", "claims"]
 
 
 @dataclass
@@ -19,9 +19,11 @@ class Outcome:
     listing: Listing
     fetched: list[Item]
     hidden: int = 0
+    claims: list[CheckedClaim] = field(default_factory=list)
     safety_check: CheckStatus = "disabled"
     retraction_check: CheckStatus | None = None
     lost_observations: int = 0
+    unjudged_claims: int = 0  # those on which the LLM failed, or that its cap kept back
     returned: list[Item] = field(init=False)
     aggregate: Aggregate = field(init=False)
     hints_by_topic: dict[HintTopic, list[str]] = field(init=False)

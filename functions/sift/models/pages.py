@@ -34,6 +34,7 @@ class Content:
     published: str | None = None  # an ISO date
     modified: str | None = None
     truncated: bool = False  # sift kept only the first part
+    is_for_subscribers: bool = False  # it says so, and may have shown only its opening
     canonical: str = ""  # the address that the page gives as its own, as it wrote it
     evidence: Evidence = field(default_factory=Evidence)
     hides_instructions: bool = False  # text that a visitor does not see addresses an AI

@@ -1,6 +1,6 @@
 """What the pipeline needs to know of any request, and the search that the engines are given."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
@@ -22,9 +22,11 @@ from sift.models.fields import (
     Query,
     ResultCount,
 )
+from sift.models.items import Item
+from sift.models.pages import Content
 from sift.models.results import Listing
 from sift.text.plain import one_line
-from sift.types import Freshness, PolicyName, Profile, Topic, Verbosity
+from sift.types import CheckedClaim, Freshness, PolicyName, Profile, Topic, Verbosity
 
 MAX_FETCHED = 20
 
@@ -90,6 +92,14 @@ class Request(Model):
 
     def retrieve(self, search: Search) -> Listing:
         raise NotImplementedError
+
+    def examine(self, item: Item, content: Content) -> object:
+        """What to keep of a page as its `ReadAttempt.seen`. It runs on the page's own thread."""
+        return None
+
+    def check_claims(self, items: Sequence[Item]) -> list[CheckedClaim]:
+        """Runs once the pages are read."""
+        return []
 
     @property
     def selection(self) -> Selection:

@@ -82,11 +82,11 @@ def read_result(item: Any, *, html: bool = False) -> SearchResult:
         hides_instructions=hides(title)
         or hides(description)
         or smuggles_instructions(given_url, *excerpts),
-        id=_id(fields.get("id")),
+        id=read_id(fields.get("id")),
     )
 
 
-def _id(value: Any) -> str | int | None:
+def read_id(value: Any) -> str | int | None:
     """Whole or not at all, since an id that was cut or cleaned could name another item."""
     if isinstance(value, str):
         return value if 0 < len(value) <= MAX_ID_LENGTH and not _NOT_IN_IDS.search(value) else None

@@ -17,6 +17,7 @@ class Tool(NamedTuple):
     description: str
     max_items: Mapping[str, int] = {}  # for lists that a model must keep shorter than a program
     needs_text: bool = False  # then a `max_characters` of 0 is a placeholder, and is ignored
+    outlines_reply: bool = True  # False where the other tools have shown the same fields
 
 
 class Operation(NamedTuple):

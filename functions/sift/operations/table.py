@@ -3,5 +3,6 @@
 from sift.operations.classify import CLASSIFY
 from sift.operations.read import READ
 from sift.operations.search import SEARCH
+from sift.operations.verify import VERIFY
 
-OPERATIONS = {operation.name: operation for operation in (SEARCH, CLASSIFY, READ)}
+OPERATIONS = {operation.name: operation for operation in (SEARCH, CLASSIFY, READ, VERIFY)}

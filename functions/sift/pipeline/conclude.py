@@ -1,8 +1,10 @@
 """From verdicts and flags to each result's weight and action, and to the outcome as a whole."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
-from sift.judges.llm.judge import Answers
+from sift.judges.llm.answers import Answers
 from sift.models.items import Item, ReadAttempt
 from sift.models.outcome import Outcome
 from sift.models.requests import TextWanted
@@ -16,8 +18,10 @@ from sift.rules.weight import authoritative_weight
 from sift.types import Stats
 
 
-def conclude(outcome: Outcome, answers: Answers) -> None:
+def conclude(outcome: Outcome, rounds: Sequence[Answers[Any]]) -> None:
+    """`rounds` are the LLM's: on the results, and on any claims."""
     request = outcome.request
+    outcome.unjudged_claims = sum(len(each.faults) + len(each.withheld) for each in rounds[1:])
     for item in outcome.fetched:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = ReadAttempt("unsafe", item.page.final_url)
@@ -28,7 +32,7 @@ def conclude(outcome: Outcome, answers: Answers) -> None:
         if item.action == "block" and not request.text.if_blocked:
             item.text = ""
     sum_up(outcome)
-    outcome.stats = _stats(outcome.fetched, len(outcome.returned), answers)
+    outcome.stats = _stats(outcome.fetched, len(outcome.returned), rounds)
 
 
 def sum_up(outcome: Outcome) -> None:
@@ -48,20 +52,20 @@ def _text(item: Item, wanted: TextWanted) -> str:
     return best_excerpts(new, wanted.query or "", wanted.limit)
 
 
-def _stats(items: list[Item], returned: int, answers: Answers) -> Stats:
+def _stats(items: list[Item], returned: int, rounds: Sequence[Answers[Any]]) -> Stats:
     by = Counter(item.decision.decided_by for item in items)
     return Stats(
         fetched=len(items),
         returned=returned,
         vectorized=len(items) - by["fallback"],
         cache_hits=by["preset"] + by["cache"],
-        llm_calls=answers.calls,
-        llm_ok=len(answers.verdicts),
-        llm_timeouts=answers.timeouts,
-        llm_other_errors=len(answers.faults) - answers.timeouts,
+        llm_calls=sum(answers.calls for answers in rounds),
+        llm_ok=sum(len(answers.verdicts) for answers in rounds),
+        llm_timeouts=sum(answers.timeouts for answers in rounds),
+        llm_other_errors=sum(len(answers.faults) - answers.timeouts for answers in rounds),
         preset_hits=by["preset"],
         embedded_verdicts=by["embedded"],
-        llm_input_tokens=answers.input_tokens,
-        llm_output_tokens=answers.output_tokens,
+        llm_input_tokens=sum(answers.input_tokens for answers in rounds),
+        llm_output_tokens=sum(answers.output_tokens for answers in rounds),
         elapsed_ms=0,
     )

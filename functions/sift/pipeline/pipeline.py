@@ -2,19 +2,21 @@
 
 import functools
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from sift.engines.engine import Engine
 from sift.errors import ConfigError, Fault
 from sift.judges.cascade import Cascade
-from sift.judges.llm.judge import Answers
+from sift.judges.llm.answers import Answers
 from sift.judges.presets.index import Presets
 from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome
 from sift.models.pages import NotRead
 from sift.models.requests import Request, SearchRequest
 from sift.models.results import Listing
+from sift.models.verdicts import Verdict
 from sift.observations.observer import Observer
 from sift.pipeline.check import Check
 from sift.pipeline.conclude import conclude
@@ -28,6 +30,8 @@ from sift.safety.checker import SafetyChecker
 from sift.stores.overrides import StoredOverrides
 from sift.stores.refreshing import Refreshing
 from sift.stores.secrets import KeySource
+from sift.transport.deadline import Deadline, Workers
+from sift.types import CheckedClaim
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +80,8 @@ class Pipeline:
         moved = [item for item in outcome.fetched if item.page and item.page.final_url]
         overrides.apply_to_addresses(moved, call.caller)
 
+        outcome.claims = request.check_claims(outcome.fetched)
+        await_rulings = self._start_ruling(outcome.claims, keys, timetable)
         answers = self.judges.judge(
             outcome.fetched,
             await_presets(),
@@ -89,9 +95,18 @@ class Pipeline:
         outcome.retraction_check = self.retractions.check(outcome.fetched, timetable.writes())
         outcome.safety_check = check.finish()
 
-        conclude(outcome, answers)
+        conclude(outcome, [answers, await_rulings()])
         self._record(outcome, answers, call.caller, timetable)
         return outcome
+
+    def _start_ruling(
+        self, claims: list[CheckedClaim], keys: Keys, timetable: Timetable
+    ) -> Callable[[], Answers[Any]]:
+        """The LLM decides the claims while it judges their sources, by the same deadline."""
+        if not (claims and self.judges.llm):
+            return Answers
+        work = functools.partial(self.judges.rule_on, claims, keys[LLM_KEY], timetable.work)
+        return Workers(1).start(work, Deadline.after(0)).future.result
 
     def _search(self, request: SearchRequest, keys: Keys, timetable: Timetable) -> Listing:
         unset = {k: v for k, v in self.search_defaults.items() if getattr(request, k) is None}
@@ -103,7 +118,7 @@ class Pipeline:
             raise
 
     def _record(
-        self, outcome: Outcome, answers: Answers, caller: str, timetable: Timetable
+        self, outcome: Outcome, answers: Answers[Verdict], caller: str, timetable: Timetable
     ) -> None:
         """Both writes end before the reply, because Lambda freezes once the handler returns."""
         outcome.stats["elapsed_ms"] = timetable.elapsed_ms()

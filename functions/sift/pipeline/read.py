@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from sift.errors import Timeout
 from sift.models.items import Item, ReadAttempt
 from sift.models.pages import NotRead, Vet
-from sift.models.requests import Request, TextWanted
+from sift.models.requests import Request
 from sift.models.results import SearchResult
 from sift.pages.reader import PageReader
 from sift.pipeline.identify import identify_page
@@ -32,14 +32,14 @@ class Reading:
         schedule: Schedule,
     ) -> None:
         def start(item: Item, ends: Deadline) -> Task[ReadAttempt]:
-            return self._workers.start(lambda: self._read(request.text, vet, ends, item), ends)
+            return self._workers.start(lambda: self._read(request, vet, ends, item), ends)
 
         wanted = [i for n, i in enumerate(items) if n < request.pages_to_fetch or i.result.html]
         for item, task in schedule(wanted, start, deadline):
             item.page = _await(task)
             identify_page(item, item.page)
 
-    def _read(self, text: TextWanted, vet: Vet, deadline: Deadline, item: Item) -> ReadAttempt:
+    def _read(self, request: Request, vet: Vet, deadline: Deadline, item: Item) -> ReadAttempt:
         result = to_fetch(item)
 
         def vet_with_wrapper(url: str) -> None:
@@ -61,9 +61,9 @@ class Reading:
             return ReadAttempt(
                 failure.status, failure.url if flagged_hop else _if_elsewhere(failure.url, result)
             )
-        return ReadAttempt(
-            "read", _if_elsewhere(url, result), content, *page_text(content.text, text)
-        )
+        text, next_offset = page_text(content.text, request.text)
+        seen = request.examine(item, content)
+        return ReadAttempt("read", _if_elsewhere(url, result), content, text, next_offset, seen)
 
 
 def _await(task: Task[ReadAttempt]) -> ReadAttempt:

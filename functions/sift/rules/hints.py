@@ -19,6 +19,7 @@ def hints_on(outcome: Outcome, left_out: int = 0) -> dict[HintTopic, list[str]]:
     return {
         "safety": [*_on_safety(outcome)],
         "cautions": [*_on_cautions(outcome)],
+        "claims": [*_on_claims(outcome)],
         "sources": [*source_hints(outcome)] if outcome.request.is_a_ranking else [],
         "pages": [*_on_pages(outcome)],
         "judges": [*_on_judges(outcome)],
@@ -43,6 +44,21 @@ def _on_cautions(outcome: Outcome) -> Iterator[str]:
             yield f"Caution {code} on {counts[code]} {outcome.of_all}: {rule.hint}"
     if outcome.retraction_check == "failed":
         yield "The retraction check failed, so a paper with no caution may have been retracted."
+
+
+def _on_claims(outcome: Outcome) -> Iterator[str]:
+    claims, of_all = outcome.claims, f"of {len(outcome.claims)} claims"
+    counts = Counter(claim["finding"] for claim in claims)
+    if wrong := counts["details_missing"] + counts["not_found"] + counts["contradicted"]:
+        yield f"The sources do not bear out {wrong} {of_all}. Correct those, or cite other sources."
+    if found := counts["passage_found"]:
+        yield f"A passage was found for {found} {of_all}. It may disagree, so read the evidence."
+    kept = {item.result.url for item in outcome.fetched if item.action == "keep"}
+    sources = ({each["url"] for each in c.get("evidence", []) if "url" in each} for c in claims)
+    if doubtful := sum(bool(urls) and kept.isdisjoint(urls) for urls in sources):
+        yield f"The evidence for {doubtful} {of_all} is only from tagged or blocked sources."
+    if outcome.unjudged_claims:
+        yield f"The LLM gave no answer on {outcome.unjudged_claims} {of_all}."
 
 
 def _on_pages(outcome: Outcome) -> Iterator[str]:

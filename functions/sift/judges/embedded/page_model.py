@@ -6,15 +6,16 @@ nothing does not load it. It takes only probabilities from that model, so it wor
 
 import hashlib
 import math
-import operator
 import struct
+import zlib
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from pydantic import Field
 
 from sift.errors import ConfigError
-from sift.judges.embedded.model import LEARNED_TIERS, SHIPPED_MODEL, feature_hash, softmax, unpack
+from sift.judges.embedded.model import LEARNED_TIERS, SHIPPED_MODEL, softmax, unpack
 from sift.models.base import Model
 
 PAGE_FORMAT_VERSION = 1
@@ -70,10 +71,10 @@ class PageModel:
 
     def chances(self, features: Mapping[str, float], snippet: Sequence[float]) -> list[float]:
         """A probability for each tier, given the snippet model's."""
-        unseen = (0,) * _WIDTH
-        rows = [self._rows.get(feature_hash(feature), unseen) for feature in features]
-        pulls = [
-            sum(map(operator.mul, tier, features.values())) for tier in zip(*rows, strict=True)
-        ]
-        starts = starting_scores(snippet)
-        return softmax([s + self.header.step * p for s, p in zip(starts, pulls, strict=True)])
+        scores = starting_scores(snippet)
+        # A group of features shares one value, so its rows are summed first.
+        for value, group in groupby(features, features.__getitem__):
+            rows = filter(None, map(self._rows.get, map(zlib.crc32, map(str.encode, group))))
+            for tier, pull in enumerate(map(sum, zip(*rows, strict=True))):
+                scores[tier] += self.header.step * value * pull
+        return softmax(scores)

@@ -3,10 +3,11 @@
 import functools
 import logging
 from collections import deque
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
-from sift.errors import Fault, Timeout
+from sift.errors import Fault
+from sift.judges.llm.answers import Answers
 from sift.judges.llm.backend import Backend, Completion, Question
 from sift.judges.llm.prompt import (
     VERDICT_FORM,
@@ -15,7 +16,7 @@ from sift.judges.llm.prompt import (
     user_message,
     without_quotation,
 )
-from sift.judges.llm.refusals import HARMLESS, TextRefused, may_be_about_the_text, names_a_filter
+from sift.judges.llm.refusals import HARMLESS
 from sift.models.results import SearchResult
 from sift.models.verdicts import Verdict
 from sift.stores.counters import DailyCap
@@ -24,79 +25,9 @@ from sift.transport.deadline import Deadline, Task, Workers, first_to_end, retry
 FAILED_SEARCHES_BEFORE_PROBING = 3
 MAX_CALLS_IN_FLIGHT = 512
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class Answers:
-    """What came of the calls, by the caller's key. A result with no entry was never sent."""
-
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    faults: dict[str, Fault] = field(default_factory=dict)
-    # The results that the daily cap kept back, each with its type of signal.
-    withheld: dict[str, str] = field(default_factory=dict)
-    input_tokens: int = 0
-    output_tokens: int = 0
-    stopped_by: str = "out of time"
-    misconfiguration: Fault | None = None
-    accepts_some_text: bool = False
-
-    @property
-    def timeouts(self) -> int:
-        return sum(isinstance(fault, Timeout) for fault in self.faults.values())
-
-    @property
-    def calls(self) -> int:
-        return len(self.verdicts) + len(self.faults)
-
-    @property
-    def judge_failed(self) -> bool:
-        return any(not isinstance(fault, TextRefused) for fault in self.faults.values())
-
-    @property
-    def in_doubt(self) -> list[str]:
-        """The results whose refusal may be the fault of their text, or of the settings."""
-        return [key for key, fault in self.faults.items() if may_be_about_the_text(fault)]
-
-    def why_missing(self, key: str) -> str:
-        return str(self.faults.get(key, f"not sent, {self.stopped_by}"))
-
-    def record(self, key: str, task: Task[Completion]) -> None:
-        try:
-            self.verdicts[key] = read_verdict(self._read(task))
-        except Fault as fault:
-            self.faults[key] = fault = (
-                TextRefused(fault.explain()) if names_a_filter(fault) else fault
-            )
-            if fault.misconfigured and not may_be_about_the_text(fault):
-                self._blame_the_settings(fault)
-        if self.accepts_some_text:
-            self._blame_the_texts()
-
-    def record_harmless(self, task: Task[Completion]) -> None:
-        try:
-            self._read(task)
-        except Fault as fault:
-            if fault.misconfigured or may_be_about_the_text(fault):
-                self._blame_the_settings(fault)
-                return
-        self._blame_the_texts()
-
-    def _read(self, task: Task[Completion]) -> Completion:
-        completion = task.result()
-        self.accepts_some_text = True
-        self.input_tokens += completion.input_tokens
-        self.output_tokens += completion.output_tokens
-        if completion.refused:
-            raise TextRefused("the reply was withheld")
-        return completion
-
-    def _blame_the_texts(self) -> None:
-        for key in self.in_doubt:
-            self.faults[key] = TextRefused(self.faults[key].explain())
-
-    def _blame_the_settings(self, fault: Fault) -> None:
-        self.misconfiguration, self.stopped_by = fault, "the judge is misconfigured"
 
 
 class LlmJudge:
@@ -114,20 +45,35 @@ class LlmJudge:
         api_key: str,
         deadline: Deadline,
         cap: DailyCap | None = None,
-    ) -> Answers:
-        answers, queue = Answers(), deque(results.items())
+    ) -> Answers[Verdict]:
+        """Asks for each result's tier."""
+        questions = {key: self._question(result) for key, result in results.items()}
+        answers = self.ask_each(questions, read_verdict, api_key, deadline, cap)
+        for key, verdict in answers.verdicts.items():
+            answers.verdicts[key] = without_quotation(verdict, results[key])
+        return answers
+
+    def ask_each(
+        self,
+        questions: Mapping[str, Question],
+        read: Callable[[Completion], T],
+        api_key: str,
+        deadline: Deadline,
+        cap: DailyCap | None,
+    ) -> Answers[T]:
+        answers: Answers[T] = Answers()
+        queue = deque(questions.items())
         if queue and self._failed_searches >= FAILED_SEARCHES_BEFORE_PROBING:
-            # The judge seems down: try one result first, a new one each time in case it is bad.
+            # The judge seems down: try one question first, a new one each time in case it is bad.
             probe = queue[(self._failed_searches - FAILED_SEARCHES_BEFORE_PROBING) % len(queue)]
             queue.remove(probe)
             granted = _granted(deque([probe]), cap, deadline, answers)
-            self._send(granted, api_key, deadline, answers, retry=False)
+            self._send(granted, read, api_key, deadline, answers, retry=False)
             if answers.judge_failed:
                 answers.stopped_by = "the judge is down"
                 queue.clear()
-        self._send(_granted(queue, cap, deadline, answers), api_key, deadline, answers, retry=True)
-        for key, verdict in answers.verdicts.items():
-            answers.verdicts[key] = without_quotation(verdict, results[key])
+        granted = _granted(queue, cap, deadline, answers)
+        self._send(granted, read, api_key, deadline, answers, retry=True)
         if deadline.cancelled:  # calls that were cut short say nothing of the judge's health
             answers.stopped_by = "the request was cancelled"
             return answers
@@ -139,43 +85,47 @@ class LlmJudge:
             log.warning("%d judge calls failed. First: %s", len(answers.faults), fault.explain())
         return answers
 
+    def _question(self, result: SearchResult) -> Question:
+        return Question(self.prompt.text_for(result), user_message(result), VERDICT_FORM)
+
     def _send(
         self,
-        queue: deque[tuple[str, SearchResult]],
+        queue: deque[tuple[str, Question]],
+        read: Callable[[Completion], T],
         api_key: str,
         deadline: Deadline,
-        answers: Answers,
+        answers: Answers[T],
         retry: bool,
     ) -> None:
         """Keeps up to `concurrency` calls in flight, in rank order. A straggler is left behind."""
         flying: dict[str, Task[Completion]] = {}
         while True:
             if answers.in_doubt and not (flying or answers.misconfiguration) and deadline.remaining:
-                answers.record_harmless(self._start(HARMLESS, api_key, deadline, retry))
+                harmless = self._question(HARMLESS)
+                answers.record_harmless(self._start(harmless, api_key, deadline, retry))
             held = answers.misconfiguration or answers.in_doubt
             while queue and not held and len(flying) < self.concurrency and deadline.remaining:
-                key, result = queue.popleft()
-                flying[key] = self._start(result, api_key, deadline, retry)
+                key, question = queue.popleft()
+                flying[key] = self._start(question, api_key, deadline, retry)
             if not flying:
                 return
             for key in first_to_end(flying):
-                answers.record(key, flying.pop(key))
+                answers.record(key, flying.pop(key), read)
 
     def _start(
-        self, result: SearchResult, api_key: str, deadline: Deadline, retry: bool
+        self, question: Question, api_key: str, deadline: Deadline, retry: bool
     ) -> Task[Completion]:
-        question = Question(self.prompt.text_for(result), user_message(result), VERDICT_FORM)
         limit = deadline.within(self.timeout)
         call = functools.partial(self.backend.complete, question, api_key, limit)
         return self._workers.start(lambda: retry_once(call, limit) if retry else call(), limit)
 
 
 def _granted(
-    queue: deque[tuple[str, SearchResult]],
+    queue: deque[tuple[str, Question]],
     cap: DailyCap | None,
     deadline: Deadline,
-    answers: Answers,
-) -> deque[tuple[str, SearchResult]]:
+    answers: Answers[T],
+) -> deque[tuple[str, Question]]:
     """The first results of the queue, as many as today's cap still has calls for."""
     if not (cap and queue and deadline.remaining):
         return queue

@@ -1,18 +1,15 @@
 """What an LLM is asked, and how its answer is checked."""
 
-import contextlib
 import functools
 import hashlib
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from pydantic import ValidationError
-
-from sift.errors import ConfigError, InvalidReply
-from sift.judges.llm.backend import Completion, CutOff, Form
+from sift.errors import ConfigError
+from sift.judges.llm.backend import Completion, Form
+from sift.judges.llm.messages import fenced, read_answer
 from sift.models.pages import Content
 from sift.models.results import SearchResult
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS, Verdict
@@ -31,8 +28,6 @@ _PROPERTIES = {
 }
 VERDICT_FORM = Form("record_verdict", "Record the verdict on this result.", _PROPERTIES)
 _EXCERPT_LENGTH = 1000
-_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]")
-_MAX_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,6 @@ def _page_prompt() -> str:
 
 
 def user_message(result: SearchResult) -> str:
-    """The result as fenced JSON. With `<` escaped, its text cannot close the fence."""
     assert result.address
     fields: dict[str, object] = {
         "title": result.title[:200],
@@ -72,8 +66,7 @@ def user_message(result: SearchResult) -> str:
     if content := result.content:
         fields["page_evidence"] = [seen.phrase for seen in content.evidence.observations()]
         fields["page_excerpt"] = _excerpt(content)
-    data = json.dumps(fields, ensure_ascii=False).replace("<", "\\u003c")
-    return f"<result>\n{data}\n</result>"
+    return fenced("result", fields)
 
 
 def _excerpt(content: Content) -> str:
@@ -93,30 +86,6 @@ def without_quotation(verdict: Verdict, result: SearchResult) -> Verdict:
 
 
 def read_verdict(completion: Completion) -> Verdict:
-    """The checked verdict. Reasoning may hold a draft, so it is read only if there is no answer."""
-    if completion.cut_off:
-        raise CutOff
-    answer = completion.answer
-    if isinstance(answer, str | None):
-        # With no enforced schema, a model may think aloud or add a code fence.
-        *thoughts, said = _END_OF_THOUGHT.split(answer or "")
-        answer = _last_object(said.strip() or "".join(thoughts).strip() or completion.reasoning)
-    try:
-        verdict = Verdict.model_validate_json(
-            answer if isinstance(answer, str) else json.dumps(answer)
-        )
-    except ValidationError as error:
-        fields = {str(part) for problem in error.errors() for part in problem["loc"]}
-        raise InvalidReply(", ".join(sorted(fields)) or "no complete verdict") from error
+    verdict = read_answer(completion, Verdict)
     reason = re.sub(r"[<>]", "", plain_text(verdict.reason, MAX_REASON_LENGTH))
     return verdict.model_copy(update={"reason": reason or "The model gave no reason"})
-
-
-def _last_object(text: str) -> str:
-    """The last JSON object that names a tier. Prose around it may have braces of its own."""
-    for start in reversed([found.start() for found in re.finditer(r'\{\s*"', text)][-_MAX_TRIES:]):
-        with contextlib.suppress(ValueError, RecursionError):
-            fields, end = json.JSONDecoder().raw_decode(text, start)
-            if "tier" in fields:
-                return text[start:end]
-    return text

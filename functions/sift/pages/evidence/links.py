@@ -67,9 +67,9 @@ def read_links(tree: LexborHTMLParser, address: Address) -> Links:
     nodes = tree.css("a[href]")
     if len(nodes) > _MAX_LINKS:
         del nodes[_MAX_LINKS - 200 : -200]  # the footer says much about a site
-    for node, label in with_texts(nodes):
-        url = (node.attrs.get("href") or "")[:600].strip().lower()
-        rel = node.attrs.get("rel") or ""
+    given = ((node.attrs, label) for node, label in with_texts(nodes))
+    for href, rel, label in {(a.get("href"), a.get("rel") or "", label) for a, label in given}:
+        url = (href or "")[:600].strip().lower()
         host, path = _host_and_path(url)
         if len(label) < 30:
             labels.add(label)

@@ -98,6 +98,7 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
     about = Metadata(tree, Declarations(tree))
     write_formulas(tree)
     write_icons(tree)
+    tree.strip_tags(["svg"], recursive=False)  # every later search would pass over their shapes
     hidden = drop_hidden(tree, html, deadline)
     evidence = gather_evidence(tree, about.declared, address)
     if tree.body is None:  # a frameset
@@ -119,6 +120,7 @@ def _read_html(html: str, address: Address, deadline: Deadline) -> Content:
         published,
         modified=about.modified(byline),
         truncated=outline.is_cut or len(whole) > MAX_TEXT_LENGTH,
+        is_for_subscribers=about.is_for_subscribers(),
         canonical=about.declared.canonical,
         evidence=evidence,
         hides_instructions=hides,

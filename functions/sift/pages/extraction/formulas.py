@@ -7,9 +7,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from sift.text.raised import grouped
 
 _WRAPPERS = ".katex, .mwe-math-element, mjx-container, .MathJax, .MathJax_CHTML, .MathJax_SVG"
-_PICTURES = (
-    "img.latex, img.tex, img.math, img[class*=math-fallback], img[class*=ql-img], img.equation"
-)
+_PICTURES = "img.latex, img.tex, img.math, img[class*=math-fallback], img.equation"
+_ANY_FORMULA = "math, script[type^=math], img[class*=tex], img[class*=math], img[class*=equat]"
 _SHAPES = {
     "mfrac": "{}/{}",
     "msup": "{}^{}",
@@ -27,6 +26,8 @@ _MAX_FORMULAS = 20_000
 
 def write_formulas(tree: LexborHTMLParser) -> None:
     """Puts one copy of each formula, between dollar signs, in place of all its markup."""
+    if not tree.css_first(_ANY_FORMULA):
+        return
     for script in tree.css("script[type^='math/tex']")[:_MAX_FORMULAS]:
         while (
             (copy := script.prev)

@@ -17,6 +17,7 @@ _OPENS = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content)|accordi|collaps|faq|read-?more|spoiler"
     r"|until-found|\bs:\d"
 )
+_INLINE = {"a", "button", "i", "img", "label", "li", "p", "span", "ul"}
 _NAMING = ("class", "id", "role", "hidden", "aria-labelledby", "data-slot")
 _MAX_CSS_LENGTH = 1_000_000
 _MAX_COPIES = 100
@@ -60,7 +61,7 @@ def _hidden_nodes(tree: LexborHTMLParser, deadline: Deadline) -> Iterator[_Hidde
     yield from ((node, "") for node in tree.css("[hidden], dialog:not([open])"))
     for node in tree.css("[aria-hidden=true]"):
         check_time(deadline)
-        if not _is_seen(node):
+        if node.first_child is not None and not _is_seen(node):
             yield node, ""
     verdicts: dict[str, bool] = {}
     for node in tree.css("[style]"):
@@ -115,7 +116,7 @@ def _sets_own_size(node: LexborNode) -> bool:
 
 def _is_seen(node: LexborNode) -> bool:
     """`aria-hidden` is also put on formulas, and on the whole page behind a consent dialog."""
-    return "katex" in (node.attrs.get("class") or "") or bool(node.css_first("main, article, h1"))
+    return "katex" in (node.attrs.get("class") or "") or _holds_the_page(node)
 
 
 def _opens(node: LexborNode, style: str) -> bool:
@@ -131,6 +132,10 @@ def _opens(node: LexborNode, style: str) -> bool:
 
 def _awaits_script(node: LexborNode, tree: LexborHTMLParser) -> bool:
     """A wrapper that holds the page's headline or main part, and most paragraphs, is the page."""
-    if not node.css_first("main, article, h1") or len(node.text()) < 200:
+    if not _holds_the_page(node) or len(node.text()) < 200:
         return False
     return 2 * len(node.css("p")) >= len(tree.tags("p"))
+
+
+def _holds_the_page(node: LexborNode) -> bool:
+    return node.tag not in _INLINE and bool(node.css_first("main, article, h1"))

@@ -24,7 +24,8 @@ _MAX_LABEL_LENGTH = 40
 
 
 def write_icons(tree: LexborHTMLParser) -> None:
-    cells = {cell.mem_id: cell for icon in tree.css(_ICONS)[:_MAX_ICONS] if (cell := _cell(icon))}
+    icons = tree.css(_ICONS)[:_MAX_ICONS] if tree.tags("td") else []
+    cells = {cell.mem_id: cell for icon in icons if (cell := _cell(icon))}
     for cell in cells.values():
         if len(text := cell.text(strip=True)) > _MAX_LABEL_LENGTH:
             continue

@@ -90,12 +90,8 @@ def _furniture(outline: Outline, prose: list[int], is_thread: bool) -> dict[Box,
 
 def _content_after_all(outline: Outline, named: dict[Box, Sign], prose: list[int]) -> set[Box]:
     """Prose or data with few links and nothing to click or fill in, and each entry's date."""
-    blocks = outline.blocks
-    proses, sizes, links = (
-        _Sums(prose),
-        _Sums(b.size for b in blocks),
-        _Sums(b.linked for b in blocks),
-    )
+    blocks, proses = outline.blocks, _Sums(prose)
+    sizes, links = _Sums([b.size for b in blocks]), _Sums([b.linked for b in blocks])
     dates = [box for box in named if box.end - box.start == 1 and re.search("date|meta", box.names)]
     copies = Counter(box.names for box in dates)
     content = {

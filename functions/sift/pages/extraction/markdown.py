@@ -5,11 +5,11 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from sift.pages.extraction.inline import is_a_mark, is_set_apart, off_the_line
 from sift.pages.extraction.limits import MAX_TEXT_LENGTH, check_time
 from sift.pages.extraction.outline import Block, Box, Outline
 from sift.pages.extraction.tables import fold_table
 from sift.text.invisible import visible
-from sift.text.raised import lowered, raised
 from sift.transport.deadline import Deadline
 
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
@@ -27,12 +27,8 @@ _SKIPPED = set(
 _TITLED = {*HEADINGS, "section", "dt"}
 _SPECIAL = {"a", "button", "code", "sub", "sup"}
 _STRIKING = {"del", "s", "strike"}
+_STRUCK_CLASSES = {"strike", "strikethrough", "old-price", "was-price", "price-old", "price-was"}
 _CONTROLS = {"input", "select", "textarea"}
-_RAISING = re.compile(
-    r"vertical-align: ?super|\bsup(er(script)?)?\b|footnote|noteref|#_?(fn|ftn|cite|note)"
-)
-_MARK = re.compile(r"[−-]?\d{1,3}")
-_NOTE = re.compile(r"note|ref|cit|\bfn", re.I)
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#]{1,20})")
 _UNSPOKEN = re.compile(r"sr-only|screen-reader|visually-?hidden|headerlink|editsection|material-")
 _BREAK = "\0"  # the parser leaves none in a page's text
@@ -41,10 +37,7 @@ _MAX_BOXES = 150_000
 
 
 def read_outline(body: LexborNode, struck: set[int], deadline: Deadline) -> Outline:
-    writer = _Writer(struck)
-    outline = writer.walk(body, deadline)
-    outline.is_cut = writer.is_full()
-    return outline
+    return _Writer(struck).walk(body, deadline)
 
 
 class _Writer:
@@ -88,27 +81,26 @@ class _Writer:
                 steps += 1
                 if not steps % 256:
                     check_time(deadline)
+                    self.outline.is_cut |= len(self.outline.boxes) > _MAX_BOXES
                 links += kind == "a"
                 if struck_at < 0 and (
                     tag in _STRIKING or (self.struck and node.mem_id in self.struck)
                 ):
                     struck_at = len(stack)
                 stack.append((node, kind))
-                node = None if self.is_full() else node.first_child
+                node = None if self.outline.is_cut else node.first_child
                 continue
             node = node.next if stack else None
         return self.outline
-
-    def is_full(self) -> bool:
-        return self.written > 1.2 * MAX_TEXT_LENGTH or len(self.outline.boxes) > _MAX_BOXES
 
     def enter(self, node: LexborNode, tag: str) -> str | None:
         """What to close afterwards, or None if the element's children are not to be walked."""
         if tag in _BLOCKS:
             self.open(node, tag)
-            if tag != "pre":
+            if tag == "pre":
+                self.write_code(node)
+            elif not (tag == "ul" and _is_a_menu(node, self.box)):
                 return tag
-            self.write_code(node)
             self.close()
             return None
         if tag == "br":
@@ -116,7 +108,7 @@ class _Writer:
             return None
         if node.first_child is None:
             return None
-        if self.parts and self.parts[-1][-1:] != " " and _is_a_mark(node, tag):
+        if self.parts and self.parts[-1][-1:] != " " and is_a_mark(node, tag):
             tag = "sup"
         if names := node.attrs.get("class"):
             if self.is_unspoken(names):
@@ -128,9 +120,11 @@ class _Writer:
                 self.parts
                 and self.parts[-1][-1:].isalnum()
                 and tag != "sup"
-                and _is_set_apart(node, names)
+                and is_set_apart(node, names)
             ):
                 self.parts.append(" ")
+            if names in _STRUCK_CLASSES:
+                self.struck.add(node.mem_id)
         return self.enter_inline(node, tag) if tag in _SPECIAL else ""
 
     def enter_inline(self, node: LexborNode, tag: str) -> str | None:
@@ -147,7 +141,7 @@ class _Writer:
             self.parts.append(f"`` {code} ``" if "`" in code else f"`{code}`")
             return None
         if tag in ("sup", "sub") and len(text := " ".join(node.text().split())) < 40:
-            self.parts.append(_off_the_line(node, "".join(self.parts[-3:]), text))
+            self.parts.append(off_the_line(node, "".join(self.parts[-3:]), text))
             return None
         return ""
 
@@ -229,6 +223,7 @@ class _Writer:
             first = self.item.marker + indent[len(self.item.marker) :] if self.item else indent
             text, self.item = first + text.replace("\n", "\n" + indent), None
         self.written += len(text)
+        self.outline.is_cut |= self.written > 1.2 * MAX_TEXT_LENGTH
         self.outline.blocks.append(Block(text, size, min(linked, size), self.box, starts_item))
 
 
@@ -236,42 +231,9 @@ def _number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 9 else 1
 
 
-def _off_the_line(node: LexborNode, before: str, text: str) -> str:
-    if node.tag == "sub":
-        would_fuse = node.next and node.next.text()[:1].isdigit()
-        return (
-            text if before.endswith(("/", "⁄")) else lowered(before, text) + " " * bool(would_fuse)
-        )
-    slash = node.next
-    if slash and slash.text().strip() in ("/", "⁄") and slash.next and slash.next.tag == "sub":
-        return f" {text}"  # the top of a fraction
-    if (
-        re.search(r"[$£€]\d+$", before)
-        and re.fullmatch(r"\d[059]", text)
-        and not node.css_first("a")
-    ):
-        return f".{text}"  # a price's cents
-    in_link = node.tag == "a" or (node.parent and node.parent.tag == "a")
-    is_note = in_link or node.css_first("a") or _NOTE.search(f"{node.attrs.get('class')} {node.id}")
-    return raised(before, text, bool(is_note))
-
-
-def _is_set_apart(node: LexborNode, names: str) -> bool:
-    """Two labels side by side are spaced by a style sheet, or 2026 and 1h would make 20261h."""
-    before = node.prev
-    if node.tag in ("sup", "sub") or before is None or not before.is_element_node:
-        return False
-    start = node.text()[:1]
-    return (
-        (start.isdigit() or start.isupper())
-        and before.attrs.get("class") not in (None, names)
-        and len(before.text()) > 1
+def _is_a_menu(node: LexborNode, box: Box) -> bool:
+    """A third of a page's elements can be in these, so they are passed over like `nav`."""
+    is_named = (
+        "menu" in box.names or "nav" in box.names or (box.parent and "menu" in box.parent.names)
     )
-
-
-def _is_a_mark(node: LexborNode, tag: str) -> bool:
-    """Whether a style raises it, or it is a link to a footnote."""
-    if tag not in ("a", "span"):
-        return False
-    given = " ".join(filter(None, node.attributes.values()))
-    return bool(_RAISING.search(given[:300])) and bool(_MARK.fullmatch(node.text().strip()))
+    return bool(is_named and node.css_first("li > a") and not node.css_first("p"))

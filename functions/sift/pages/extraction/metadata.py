@@ -62,6 +62,11 @@ class Metadata:
         types = {name for thing in self.declared.things for name in _texts(thing.get("@type"))}
         return bool(types & _THREAD_TYPES or _THREAD_URL.search(address.host + address.path))
 
+    def is_for_subscribers(self) -> bool:
+        return any(
+            str(t.get("isAccessibleForFree")).lower() == "false" for t in self.declared.things
+        )
+
     def title(self) -> str:
         return plain_line(self._title(), MAX_TITLE_LENGTH)
 

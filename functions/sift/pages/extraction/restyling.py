@@ -1,14 +1,12 @@
 """What a browser would make of a page's markup before it is read."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
 _TEMPLATE = re.compile(r"<(/?)template\b([^<>]*)>", re.I)
-_STRUCK = (
-    "[style*=line-through i], .line-through, .strike, .strikethrough, .old-price,"
-    " .text-decoration-line-through, .was-price, .price-old, .price-was"
-)
+_STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through"
 _PLAIN_SELECTOR = re.compile(r"(?a)([a-z]*+[.#][a-zA-Z][\w-]*+( ?> ?(?=.)| )?){1,3}")
 _MAX_RULES = 20
 
@@ -17,9 +15,9 @@ def for_parsing(html: str) -> str:
     """Opens shadow roots, and closes XHTML's `<iframe/>`, which would hold the rest of the page."""
     names = "iframe|script|style|textarea|title" if html.startswith("<?xml") else "iframe"
     html = re.sub(rf"<({names})\b([^<>]*+)(?<=/)>", r"<\1\2></\1>", html)
-    if "<mml:" in html:
+    if "mml:math" in html:
         html = re.sub(r"<(/?)mml:", r"<\1", html)
-    if "shadowroot" not in html and "shadowRoot" not in html:
+    if "shadowroot" not in html:
         return html
     is_shadow: list[bool] = []
 
@@ -34,8 +32,10 @@ def for_parsing(html: str) -> str:
 
 def struck_nodes(tree: LexborHTMLParser, html: str) -> set[int]:
     """The `mem_id` of each element that a style strikes out."""
+    if "line-through" not in html:
+        return set()
     selectors = [_STRUCK]
-    for found in list(re.finditer("line-through", html))[:_MAX_RULES]:
+    for found in islice(re.finditer("line-through", html), _MAX_RULES):
         rule = html[max(0, found.start() - 500) : found.start()].rpartition("{")
         if "}" not in rule[2] and rule[2].count("/*") == rule[2].count("*/"):
             listed = re.split(r"[{}]|<style[^>]*>|\*/", rule[0])[-1].split(",")

@@ -105,6 +105,6 @@ def _is_shell(tree: LexborHTMLParser, text: str) -> bool:
 
 
 def _sells_paper(tree: LexborHTMLParser) -> bool:
-    if not tree.body or not tree.css_first("meta[name=citation_journal_title]"):
+    if not (tree.body and tree.head and tree.head.css_first("meta[name=citation_journal_title]")):
         return False
     return bool(_PAPER_FOR_SALE.search(tree.body.text().lower()))
