@@ -70,6 +70,10 @@ def show_made_faults(wice):
         for claim, wrong, row in made
     ]
     show(f"one figure changed ({len(made)}), named", mean(named), at_least=0.95)
+    new = [
+        ok for ok, (_, wrong, row) in zip(named, made, strict=True) if wrong not in row["document"]
+    ]
+    show(f"  of those, to one that is nowhere on the page ({len(new)})", mean(new))
     evidence = (verify(row["claim"], row["document"]).get("evidence", []) for row in supported)
     texts = ["\n".join(excerpt["text"] for excerpt in each) for each in evidence]
     show("supporting sentences shown", mean(map(shown, supported, texts)), at_least=0.82)

@@ -6,7 +6,8 @@ from statistics import median
 
 import httpx
 
-from bench.common import show, timed
+from bench.common import show
+from bench.latency import timed
 from bench.reading import sample_page
 from tests.fakes.web import Web
 from tests.support import ROOT, read_lines, serving

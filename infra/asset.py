@@ -16,7 +16,9 @@ ROOT = Path(__file__).parent.parent
 REQUIREMENTS = ROOT / "infra" / "requirements.txt"
 
 _PLATFORMS = {"arm64": "aarch64-manylinux_2_34", "x86_64": "x86_64-manylinux_2_34"}
-_NOT_AT_RUN_TIME = ("cli", "doctor", "manage", "training", "__main__.py", "__pycache__")
+_NOT_AT_RUN_TIME = (
+    "cli doctor documents manage references training web __main__.py __pycache__".split()
+)
 # botocore describes 400 services. The function calls five, and credentials may need the rest.
 _SERVICES = "bedrock-runtime dynamodb firehose s3 secretsmanager sts sso sso-oidc".split()
 

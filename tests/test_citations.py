@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sift.citations.files import FORMATS, citations
+from sift.citations.files import FORMATS
+from sift.documents.load import load
 from sift.errors import InputError
 from sift.inputs.files import UserFile
 
@@ -108,7 +109,7 @@ def links(cli, tmp_path):
 
 @pytest.mark.parametrize("text", MARKDOWN)
 def test_markdown(text):
-    assert [(c.url, c.line) for c in citations([UserFile("r.md", text.encode())])] == MARKDOWN[text]
+    assert [(c.url, c.line) for c in load(UserFile("r.md", text.encode())).links] == MARKDOWN[text]
 
 
 @pytest.mark.parametrize(("name", "text", "expected"), OTHER_FORMATS)
@@ -153,7 +154,7 @@ PATHS = st.from_regex(r"[a-z0-9]{1,5}([-_./][a-z0-9]{1,5}){0,2}(_\([a-z]{1,4}\))
 def test_any_link_is_found_whole_and_on_its_line(written):
     urls = [f"https://s{n}.example/{path}" for n, (path, _) in enumerate(written)]
     text = "\n".join(form.format(url) for url, (_, form) in zip(urls, written, strict=True))
-    found = citations([UserFile("r.md", text.encode())])
+    found = load(UserFile("r.md", text.encode())).links
     assert [(c.line, c.url) for c in found] == list(enumerate(urls, start=1))
 
 
@@ -164,7 +165,7 @@ PIECES = [A, "10.1000/", "www.", "http://", "&#", "<a href=", "<![", "```", *'[]
 def test_any_text_gives_links_on_lines_that_exist_or_a_clear_error(pieces, form):
     text = "".join(pieces)
     try:
-        found = citations([UserFile("report", text.encode())], form)
+        found = load(UserFile("report", text.encode()), form).links
     except InputError as error:
         assert form == "json" and "report" in str(error)
     else:

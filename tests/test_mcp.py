@@ -56,6 +56,7 @@ async def use_each_tool(server, options):
             "search_vectorized",
             "classify_results",
             "read_pages",
+            "verify_claims",
         ]
         # The client checks each result against the output schema.
         for verbosity in ("full", "concise", "summary"):

@@ -79,5 +79,6 @@ def test_the_signatures_match_the_openapi_document(name):
         arguments[parameter.name + "?" * optional] = shape(schema, {}, optional)
     request = documented(lambda paths: paths[f"/{name}"]["post"]["requestBody"])
     assert arguments.keys() == request.keys()
-    # A tool is shown only the plainest form of `results`.
-    assert arguments | {"results": None} == request | {"results": None}
+    # A tool is shown only the plainest form of these.
+    plainest = dict.fromkeys(("results", "claims"))
+    assert arguments | plainest == request | plainest

@@ -5,7 +5,7 @@ submodule is private, except the Lambda entry point `sift.api.handler.lambda_han
 """
 
 from sift.client.clients import AsyncClient, Client
-from sift.client.functions import classify, read, search, verify
+from sift.client.functions import audit, classify, read, search, verify
 from sift.errors import SiftError
 from sift.version import VERSION as __version__
 
@@ -14,6 +14,7 @@ __all__ = [
     "Client",
     "SiftError",
     "__version__",
+    "audit",
     "classify",
     "read",
     "search",

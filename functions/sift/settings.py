@@ -81,6 +81,11 @@ class Settings(Model):
     retractions_url: Url | None = None
     europe_pmc_url: BaseUrl | None = None
 
+    doi_url: BaseUrl = "https://doi.org"
+    crossref_url: BaseUrl = "https://api.crossref.org"
+    datacite_url: BaseUrl = "https://api.datacite.org"
+    contact_email: Annotated[str, Field(pattern=r"^[^@\s]+@[^@\s]+$")] | None = None
+
     pages: Literal["on", "off"] = "on"
     pages_allow: Annotated[list[HostAndPort], BeforeValidator(split_list)] = Field([])
     pages_proxy: Url | None = None

@@ -45,6 +45,7 @@ CautionCode = Literal[
 Finding = Literal[
     "passage_found", "details_missing", "not_found", "not_checked", "supported", "contradicted"
 ]
+ReferenceFinding = Literal["confirmed", "mismatch", "no_such_id", "no_record", "not_checked"]
 PageStatus = Literal[
     "read",
     "unsafe",
@@ -163,9 +164,7 @@ class Stats(TypedDict):
     elapsed_ms: int
 
 
-@_whole_reply
-class Reply(TypedDict):
-    results: list[Result]
+class _Summary(TypedDict):
     aggregate_vector: Aggregate
     summary_hints: list[str]
     safety_check: CheckStatus
@@ -179,13 +178,9 @@ class Reply(TypedDict):
     """Only after a spelling correction."""
 
 
-class Claim(TypedDict):
-    """What to verify. It has `urls`, or else the source's `text`."""
-
-    claim: str
-    urls: NotRequired[list[str]]
-    text: NotRequired[str]
-    id: NotRequired[str | int]
+@_whole_reply
+class Reply(_Summary):
+    results: list[Result]
 
 
 class Excerpt(TypedDict):
@@ -212,3 +207,46 @@ class CheckedClaim(TypedDict):
 @_whole_reply
 class VerifyReply(Reply):
     claims: list[CheckedClaim]
+
+
+class WorkRecord(TypedDict):
+    title: str
+    authors: NotRequired[list[str]]
+    year: NotRequired[int]
+    doi: NotRequired[str]
+
+
+class _Placed(TypedDict):
+    line: int
+    """A line, or in a DOCX a paragraph and in a PDF a page."""
+    file: NotRequired[str]
+    """Only if several files were audited."""
+
+
+class AuditedResult(Result, _Placed):
+    finding: NotRequired[Literal["exists", "dead", "unreachable", "not confirmed"]]
+    archive_url: NotRequired[str]
+    never_cited: NotRequired[bool]
+
+
+class AuditedClaim(CheckedClaim, _Placed):
+    urls: list[str]
+
+
+class UnresolvedMarker(_Placed):
+    marker: str
+
+
+class CheckedReference(_Placed):
+    text: str
+    finding: ReferenceFinding
+    reason: NotRequired[str]
+    record: NotRequired[WorkRecord]
+    notice: NotRequired[Literal["retracted", "concern"]]
+
+
+class AuditReply(_Summary):
+    results: list[AuditedResult]
+    claims: list[AuditedClaim]
+    unresolved: list[UnresolvedMarker]
+    references: list[CheckedReference]

@@ -1,16 +1,15 @@
-"""From files to the distinct links that they cite."""
+"""A text file's format, and the distinct links that files cite."""
 
 import re
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
-from typing import NamedTuple
 
 from sift.citations.markup import in_html, in_markdown
 from sift.citations.prose import Mention, in_text
 from sift.citations.records import in_json, in_table
 from sift.errors import InputError
 from sift.inputs.documents import is_json, load_json_lines
-from sift.inputs.files import MAX_ITEMS, UserFile, is_table
+from sift.inputs.files import MAX_ITEMS, is_table
 from sift.urls.address import parse_url
 
 FORMATS: dict[str, Callable[[str], Iterable[Mention]]] = {
@@ -30,44 +29,35 @@ _BY_SUFFIX = {
 _HTML = re.compile(r"\s*<(!doctype html|html|head|body)\b", re.I)
 
 
-class Citation(NamedTuple):
-    url: str
-    file: str
-    line: int
-
-
-def citations(files: Iterable[UserFile], form: str | None = None) -> list[Citation]:
-    """Each distinct link where it is first written, in the order of the files and their lines."""
-    distinct: dict[str, tuple[int, Citation]] = {}
-    for number, file in enumerate(files):
-        for url, line in _links(file, form):
-            first = distinct.get(key := _identity(url))
-            if not first or (first[0] == number and line < first[1].line):
-                distinct[key] = number, Citation(url, file.name, line)
-            if len(distinct) > MAX_ITEMS:
-                raise InputError(
-                    f"There are more than {MAX_ITEMS:,} distinct links, which is the limit."
-                    " Audit the report in parts."
-                )
-    return [found for _, found in sorted(distinct.values(), key=lambda f: (f[0], f[1].line))]
-
-
-def _links(file: UserFile, form: str | None) -> Iterable[Mention]:
-    text, form = file.text(), form or _BY_SUFFIX.get(PurePath(file.name).suffix.lower())
+def format_of(name: str, text: str) -> str:
+    form = _BY_SUFFIX.get(PurePath(name).suffix.lower())
     if form == "json":
-        load_json_lines(text, file.name)
-    return FORMATS[form or _format_of(text)](text)
-
-
-def _format_of(text: str) -> str:
-    if is_json(text):
-        return "json"
+        load_json_lines(text, name)
+    if form or is_json(text):
+        return form or "json"
     if _HTML.match(text):
         return "html"
     return "csv" if is_table(text) else "markdown"
 
 
-def _identity(url: str) -> str:
+def first_mentions(mentions: Iterable[Mention]) -> list[Mention]:
+    """Each distinct link where it is first written, in the order of the lines."""
+    distinct: dict[str, Mention] = {}
+    for mention in mentions:
+        first = distinct.setdefault(key := identity(mention.url), mention)
+        distinct[key] = mention if mention.line < first.line else first
+        check_count(len(distinct), "distinct links")
+    return sorted(distinct.values(), key=lambda mention: mention.line)
+
+
+def check_count(count: int, what: str, limit: int = MAX_ITEMS) -> None:
+    if count > limit:
+        raise InputError(
+            f"There are more than {limit:,} {what}, which is the limit. Audit the report in parts."
+        )
+
+
+def identity(url: str) -> str:
     """The key that finds repeats. It drops fragments and tracking, but not `www`, another host."""
     if not (address := parse_url(url)):
         return url

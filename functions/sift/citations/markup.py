@@ -83,11 +83,11 @@ def in_markdown(text: str, line: int = 1, fences: bool = True) -> Iterator[Menti
     env: dict[str, Any] = {"link_open": set(), "image": set()}
     text = with_spaces_encoded(text)
     lines, definitions = text.split("\n"), []
-    for block in _blocks(fences).parse(text, env):
+    for block in block_parser(fences).parse(text, env):
         first, last = block.map or (0, 0)
         if block.type in ("inline", "html_block"):
             yield from _in_paragraph(block.content, line + first, env)
-        elif block.type == "fence" and not _is_closed(block, lines):
+        elif block.type == "fence" and not is_closed(block, lines):
             yield from in_markdown(block.content, line + first + 1, fences=False)
         elif block.type == "fence" and block.info.strip().lower() in _PROSE_FENCES:
             yield from _in_paragraph(block.content, line + first + 1, env)
@@ -102,7 +102,7 @@ def in_markdown(text: str, line: int = 1, fences: bool = True) -> Iterator[Menti
     yield from (found for label, found in definitions if label not in images)
 
 
-def _is_closed(fence: Token, lines: list[str]) -> bool:
+def is_closed(fence: Token, lines: list[str]) -> bool:
     first, last = fence.map or (0, 0)
     if re.search(rf"^{fence.markup}\w", fence.content, re.M):  # it ran on into the next block
         return False
@@ -113,10 +113,8 @@ def _in_paragraph(text: str, line: int, env: dict[str, Any]) -> list[Mention]:
     """The paragraph's links. Markdown ones are rewritten as HTML, so one parser finds both."""
     if not (MAY_CITE.search(text) or ("[" in text and "references" in env)):
         return []
-    spans: list[tuple[int, int, Token]] = []
-    _inlines().inline.parse(text, _inlines(), env | {"text": text, "spans": spans}, [])
     parts, position = [], 0
-    for start, end, token in spans:
+    for start, end, token in inline_spans(text, env):
         if label := token.meta.get("label"):
             env[token.type].add(label)
         parts += [_ESCAPE.sub(r"\1", text[position:start]), _as_html(text[start:end], token)]
@@ -126,6 +124,13 @@ def _in_paragraph(text: str, line: int, env: dict[str, Any]) -> list[Mention]:
         if closing not in html.lower():  # an unclosed `<script` is a mention in prose, not a tag
             html = re.sub(opening, " ", html, flags=re.I)
     return in_html(html, line, skipped=("script", "style"))
+
+
+def inline_spans(text: str, env: dict[str, Any]) -> list[tuple[int, int, Token]]:
+    """Where each link, image and code span is. `env` holds the document's link definitions."""
+    spans: list[tuple[int, int, Token]] = []
+    _inlines().inline.parse(text, _inlines(), env | {"text": text, "spans": spans}, [])
+    return spans
 
 
 def _as_html(written: str, token: Token) -> str:
@@ -140,7 +145,7 @@ def _as_html(written: str, token: Token) -> str:
 
 
 @functools.cache
-def _blocks(fences: bool) -> MarkdownIt:
+def block_parser(fences: bool) -> MarkdownIt:
     # An indented line is more often a source than code. A table is read as a paragraph, because
     # its own rule drops the cells that a `|` in a title pushes past the last column.
     options = {"inline_definitions": True, "maxNesting": 100}

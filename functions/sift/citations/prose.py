@@ -11,7 +11,12 @@ from linkify_it import LinkifyIt
 from sift.urls.address import MAX_URL_LENGTH
 
 _DOI = r"10\.\d{4,9}/"
-MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}|\.[a-z]{{2,}}/", re.I)
+MAY_CITE = re.compile(rf"//|\\/|&#|www\.|{_DOI}|\.[a-z]{{2,}}/|pmid|arxiv", re.I)
+BARE_ID = re.compile(
+    r"(?<![\w/.=])(?:PMID:? ?(?P<pmid>\d{4,9})\b"
+    r"|arXiv[: ] ?(?P<arxiv>\d{4}\.\d{4,5}|[a-z-]{4,10}/\d{7})(?:v\d+)?\b)",
+    re.I,
+)
 # An address with no scheme needs a path and a usual ending, to tell it from "mg.kg/day".
 _NO_SCHEME = r"(?P<name>(?:[a-z0-9-]{1,63}\.){1,6})(?P<top>[a-z]{2,12})/(?=\w)"
 _USUAL_ENDINGS = """com org net gov edu int mil io info dev ai co eu uk us ca au nz ie de at ch fr
@@ -75,6 +80,15 @@ def with_spaces_encoded(text: str) -> str:
 
 
 def in_prose(text: str, line: int = 1) -> Iterator[Mention]:
+    yield from _addresses(text, line)
+    counted = 0
+    for found in BARE_ID.finditer(text):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        pubmed = f"https://pubmed.ncbi.nlm.nih.gov/{found['pmid']}/"
+        yield Mention(pubmed if found["pmid"] else f"https://arxiv.org/abs/{found['arxiv']}", line)
+
+
+def _addresses(text: str, line: int) -> Iterator[Mention]:
     position = counted = word_end = 0
     while start := _START.search(text, position):
         if start["top"] and not _is_a_site(start):

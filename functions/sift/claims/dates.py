@@ -32,8 +32,11 @@ _WRITTEN = re.compile(
     rf"(?(1)|(?:\.? (?:the )?{_DAYS}(?![\d%]|[,.:]\d))?)(?:\.?,?[ -](?:of |de )?([12]\d{{3}})\b)?",
     re.I,
 )
-_YEAR_FIRST = re.compile(r"(?<!\d)([12]\d{3})[-/.年]([01]?\d)[-/.月]([0-3]?\d)(?!\d)日?")
-_YEAR_LAST = re.compile(r"(?<![\d.])([0-3]?\d)([-/.])([0-3]?\d)\2((?:19|20)?\d\d)(?!\.?\d)")
+_MONTH_LIKE = re.compile(
+    r"\b[JFMASONDEGLjfmasondegl][aeuoicpgbvnäé][a-zéûçA-Z]{1,8}\b|\b[A-Z]{3,9}\b"
+)
+_YEAR_FIRST = re.compile(r"([12](?<!\d.)\d{3})[-/.年]([01]?\d)[-/.月]([0-3]?\d)(?!\d)日?")
+_YEAR_LAST = re.compile(r"(\d(?<![\d.].)\d?)([-/.])([0-3]?\d)\2((?:19|20)?\d\d)(?!\.?\d)")
 
 
 class Date(NamedTuple):
@@ -51,7 +54,7 @@ class Date(NamedTuple):
 
 def dates_in(text: str) -> Iterator[Date]:
     """A date that can be read in two ways is given twice, with the same place."""
-    for found in _WRITTEN.finditer(text):
+    for found in filter(None, (_WRITTEN.search(text, *span) for span in _around_months(text))):
         year = int(found[6]) if found[6] else None
         days = [int(day) for day in found.group(1, 2, 4, 5) if day and 0 < int(day) < 32]
         # Alone, "may" and "march" are more often verbs.
@@ -70,3 +73,12 @@ def dates_in(text: str) -> Iterator[Date]:
         for month, day in ((first, second), (second, first)):
             if 0 < month <= 12 and (found[2] != "." or len(found[4]) == 4):
                 yield Date(*found.span(), year, month, day)
+
+
+def _around_months(text: str) -> Iterator[tuple[int, int]]:
+    """The stretch around each month's name. The whole pattern is too slow to try everywhere."""
+    start = 0
+    for word in _MONTH_LIKE.finditer(text):
+        if word[0].lower() in _MONTHS:
+            yield max(start, word.start() - 22), word.end() + 30
+            start = word.end()

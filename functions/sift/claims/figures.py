@@ -15,7 +15,7 @@ _AFTER = (
     r"(?P<percent>\s?(?:%|％|per\s?cent\b|pct\b|prozent|pour cent|por ciento|percentage point))?"
 )
 _DIGITS = re.compile(
-    r"(?P<digits>(?<![\d.,])\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?"
+    r"(?=[\d.])(?P<digits>(?<![\d.,])\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?"
     r"|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
     rf"(?:(?:\s?[×x]\s?10)?\^\(?(?P<power>[−-]?\d\d?)\)?|(?P<decade>['’]?s\b)|st|nd|rd|th)?{_AFTER}",
     re.I,
@@ -37,6 +37,10 @@ _HEDGE = re.compile(
 # How far below and above a hedged figure the source's may lie.
 _LEEWAY = {"about": (0.95, 1.05), "over": (1.0, 1.2), "under": (0.9, 1.0)}
 _COMMA_FOR_DECIMALS = frozenset("de fr es pt it nl pl sv tr id ru el".split())
+_LOOSE = re.compile(
+    rf"\b(?:(?P<times>two|three|four)[ -])?(?P<word>{'|'.join([*LOOSE, *SHARES])})s?\b", re.I | re.A
+)
+_LOOSE_STARTS = {word + s for word in (*LOOSE, *SHARES, "two", "three", "four") for s in ("", "s")}
 _MAX_DIGITS = 30
 
 
@@ -138,7 +142,7 @@ def _readings(digits: str, language: str | None) -> list[tuple[float, float]]:
 
 def _in_words(text: str, language: str) -> Iterator[Figure]:
     words = WORDS.get(language, {})
-    for found in _spelt(language).finditer(text) if words else ():
+    for found in _at_words(_spelt(language), {*words, "a", "half"}, text) if words else ():
         total = group = 0.0
         unit = 1
         for word in re.findall(r"\w+", found["words"].casefold()):
@@ -153,6 +157,17 @@ def _in_words(text: str, language: str) -> Iterator[Figure]:
         yield Figure(
             *found.span(), total + group, unit, unit, bool(found["percent"]), in_words=True
         )
+
+
+def _at_words(
+    pattern: re.Pattern[str], first_words: set[str], text: str
+) -> Iterator[re.Match[str]]:
+    """The pattern's matches, tried only at these words, which is several times faster."""
+    lower, end = text.replace("İ", "I").lower(), 0  # that one letter would become two
+    for word in re.finditer(r"\b(?:" + "|".join(sorted(first_words)) + r")\b", lower):
+        if word.start() >= end and (found := pattern.match(text, word.start())):
+            end = found.end()
+            yield found
 
 
 @functools.cache
@@ -170,17 +185,12 @@ def _spelt(language: str) -> re.Pattern[str]:
 
 def loose_figures(text: str) -> Iterator[Figure]:
     """What a source may say in place of a figure, as "doubled" or "two thirds"."""
-    for found in _LOOSE.finditer(text):
+    for found in _at_words(_LOOSE, _LOOSE_STARTS, text):
         if (word := found["word"].casefold()) in LOOSE:
             yield Figure(*found.span(), LOOSE[word], in_words=True)
         else:
             times = WORDS["en"].get((found["times"] or "").casefold(), 1)
             yield Figure(*found.span(), times * SHARES[word], 0.1, is_percent=True, in_words=True)
-
-
-_LOOSE = re.compile(
-    rf"\b(?:(?P<times>two|three|four)[ -])?(?P<word>{'|'.join([*LOOSE, *SHARES])})s?\b", re.I | re.A
-)
 
 
 def _as_range(first: Figure, last: Figure) -> list[Figure]:

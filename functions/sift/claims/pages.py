@@ -34,6 +34,7 @@ class Checker:
         self._claims = [Claim(each.claim) for each in cited]
         # For each page, the claims that cite it, with the words that their links quote.
         self._by_page: dict[str, dict[int, list[Detail]]] = defaultdict(dict)
+        self._noted: dict[tuple[int, str], Cited] = {}
         for number, each in enumerate(cited):
             for url in each.urls:
                 self._by_page[page_key(url)].setdefault(number, []).extend(_link_text(url))
@@ -47,26 +48,30 @@ class Checker:
             n: source.look_for(self._claims[n], self._limit, quoted) for n, quoted in citing.items()
         }
 
-    def check(self, items: Sequence[Item]) -> list[CheckedClaim]:
-        by_page = {page_key(item.result.url): item for item in items}
-        texts = functools.cache(Source)
-        checked = []
-        for number, each in enumerate(self._cited):
-            claim, keys = self._claims[number], dict.fromkeys(map(page_key, each.urls))
-            sources = [_cited(by_page.get(key), number) for key in keys]
+    def note(self, items: Sequence[Item]) -> None:
+        """Keeps what these results showed, so that their pages can be let go."""
+        for item in items:
+            for number in self._by_page.get(key := page_key(item.result.url), ()):
+                self._noted[number, key] = cited = _cited(item, number)
+                item.quoted += [
+                    q.text for quotes in (cited.seen.quotes if cited.seen else ()) for q in quotes
+                ]
+
+    def findings(self) -> list[CheckedClaim]:
+        source_of, checked = functools.cache(Source), []
+        for number, (each, claim) in enumerate(zip(self._cited, self._claims, strict=True)):
+            sources = [self._noted[number, key] for key in dict.fromkeys(map(page_key, each.urls))]
             if each.text:
-                sources = [Cited(None, texts(each.text).look_for(claim, self._limit))]
-            found = find(claim, sources, self._limit)
+                sources = [Cited(None, source_of(each.text).look_for(claim, self._limit))]
+            found = find(
+                claim, sources or [Cited(None, None, "Its source has no address.")], self._limit
+            )
             checked.append(found if each.id is None else {"id": each.id, **found})
-        by_url = {item.result.url: item for item in items}
-        for excerpt in (e for found in checked for e in found.get("evidence", [])):
-            if "url" in excerpt:
-                by_url[excerpt["url"]].quoted.append(excerpt["text"])
         return checked
 
 
-def _cited(item: Item | None, number: int) -> Cited:
-    if not (item and (page := item.page)):
+def _cited(item: Item, number: int) -> Cited:
+    if not (page := item.page):
         return Cited(None, None, "The source was not read.")
     url, content = item.result.url, page.content
     if is_dead(item) or item.is_barred or not content:

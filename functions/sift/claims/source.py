@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from sift.claims.claim import Claim, Detail
 from sift.claims.statements import Statements
-from sift.text.languages import language_of
 from sift.text.passages import Passages, part_of
 
 _TELLING = 5  # sentences whose words show whether the source is on the claim's subject
@@ -34,8 +35,12 @@ class Source:
     """`about` is what else the page says of itself, such as its title and its dates."""
 
     def __init__(self, text: str, about: str = "") -> None:
-        self._passages, self._language = Passages(text), language_of(text)
-        self._statements = Statements(self._passages, about, self._language)
+        self._passages, self._about = Passages(text), about
+        self._language = self._passages.language
+
+    @cached_property
+    def _statements(self) -> Statements:
+        return Statements(self._passages, self._about, self._language)
 
     def look_for(self, claim: Claim, limit: int, link_text: Iterable[Detail] = ()) -> Sighting:
         """`link_text` holds the words that the citing link says are on the page."""
@@ -56,9 +61,20 @@ class Source:
         telling = (n for index in ranked[:_TELLING] for n in (index, *passages.labels(index)))
         seen.words = claim.words & passages.terms_of(telling)
         seen.anywhere = {word for word in claim.words if passages.holding(word)}
-        best = dict.fromkeys([*ranked[:2], *stating, *ranked[: max(40, limit // 50)]])
-        seen.quotes = [self._quotes(index, claim, limit) for index in best]
+        related = (n for n in ranked[: max(40, limit // 50)] if self._bears_on(claim, n, ranked[0]))
+        best = dict.fromkeys([*ranked[:1], *islice(related, 2), *stating, *related])
+        room = 3 * limit  # some will not fit, and an audit keeps thousands of these
+        for index in best:
+            seen.quotes.append(quotes := self._quotes(index, claim, limit))
+            if (room := room - len(quotes[-1].text)) <= 0:
+                break
         return seen
+
+    def _bears_on(self, claim: Claim, index: int, best: int) -> bool:
+        """It has a word of the claim, or else it goes on from the best sentence."""
+        sentences = self._passages.sentences
+        goes_on = index == best + 1 and sentences[index].start - sentences[best].end < 2
+        return goes_on or not claim.words.isdisjoint(self._passages.terms_of([index]))
 
     def _quotes(self, index: int, claim: Claim, limit: int) -> list[Quote]:
         passages, quotes = self._passages, []

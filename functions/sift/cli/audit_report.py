@@ -1,90 +1,117 @@
-"""An audit for a person or a spreadsheet, with the worst links first."""
+"""An audit for a person: the totals, then the problems, worst first, and then what is fine."""
 
-import csv
-import io
-import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.text import Text
 
+from sift.cli.claims import claim_lines
 from sift.cli.output import console, print_lines
-from sift.cli.results import ACTION_STYLES, NOT_READ, looks, summary, warnings
+from sift.cli.results import ACTION_STYLES, NOT_READ, closing, looks, tier_mix, warnings
 from sift.cli.wrapping import copyable, hang, wrap
-from sift.models.outcome import Outcome
-from sift.operations.audit import Audit, AuditedLink, Existence
+from sift.models.evidence import counted
+from sift.operations.audit.findings import Audit, AuditedLink
+from sift.operations.audit.summary import describe_reference, headlines
+from sift.references.check import Reference
 from sift.text.plain import one_line
 
-_COLUMNS = (
-    "file line url action tier weight finding page cautions safety_flag leads_to title reason"
-)
-_TOTALS: dict[Existence, str] = {
-    "dead": "dead",
-    "unreachable": "unreachable",
-    "not confirmed": "not confirmed",
-    "exists": "found",
-}
 _ALARMS = {"dead": "bold white on red", "unreachable": "bold red"}
+_MARKERS_SHOWN = 10
 
 
 def print_audit(audit: Audit) -> None:
     out = console()
-    width, outcome = out.width, audit.outcome
-    for link in audit.worst_first():
-        place = f"{one_line(link.citation.file, 300)}:" if audit.names_files else "line "
-        print_lines(out, _entry(link, f"{place}{link.citation.line}", outcome, width))
-    print_lines(out, _totals(audit.links, width))
-    outcome.hints_by_topic["pages"] = []  # the totals have just counted them
-    print_lines(out, summary(outcome, width))
+    width = out.width
+    for line in headlines(audit):
+        print_lines(out, wrap(Text(line, "bold"), width))
+    if audit.links:
+        print_lines(out, [*tier_mix(audit.outcome, width), Text()])
+    print_lines(out, _problems(audit, width))
+    print_lines(out, _the_rest(audit, width))
+    # The totals have said what the hints on claims would.
+    hints = [
+        h for topic, each in audit.outcome.hints_by_topic.items() if topic != "claims" for h in each
+    ]
+    print_lines(out, closing(audit.outcome, hints, width))
 
 
-def print_csv(audit: Audit) -> None:
-    writer = csv.writer(table := io.StringIO())
-    writer.writerow(_COLUMNS.split())
-    for link in audit.worst_first():
-        item, citation = link
-        row = [
-            citation.file,
-            citation.line,
-            item.result.url,
-            item.action,
-            item.verdict.tier,
-            item.weight,
-            link.existence or "",
-            item.page.status if item.page else "",
-            " ".join(item.cautions),
-            item.flag["threat"] if item.flag else "",
-            item.leads_to or "",
-            item.subject.title,
-            item.verdict.reason,
+def _problems(audit: Audit, width: int) -> Iterator[Text]:
+    links = [link for link in audit.links_worst_first() if link.is_a_problem]
+    grave = [link for link in links if link.item.flag or link.existence == "dead"]
+    for link in grave:
+        yield from _link(link, audit, width)
+    for reference, place in audit.doubtful_references():
+        yield from _reference(reference, audit.where(place), width)
+    for claim in audit.claims_worst_first():
+        if claim.is_a_problem or audit.outcome.request.verbosity == "full":
+            yield from claim_lines(claim.checked, audit.sources, width, audit.where(claim.place))
+    for link in links[len(grave) :]:
+        yield from _link(link, audit, width)
+    if audit.unresolved:
+        shown = [
+            f"{one_line(text, 30)} ({audit.where(at)})"
+            for text, at in audit.unresolved[:_MARKERS_SHOWN]
         ]
-        writer.writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
-    sys.stdout.buffer.write(table.getvalue().encode())
+        more = len(audit.unresolved) - len(shown)
+        listed = ", ".join(shown) + f", and {more:,} more in --json" * bool(more)
+        yield from [*wrap(Text.assemble(("No source for: ", "bold"), listed), width), Text()]
 
 
-def _inert(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and some start a cell at any `;`."""
-    parts = one_line(cell, 10_000).split(";")
-    return ";".join(f"'{p}" if p.lstrip(' "').startswith(tuple("=+-@")) else p for p in parts)
+def _the_rest(audit: Audit, width: int) -> Iterator[Text]:
+    """A mere list of links has a line for each. In a report, those that are kept share one."""
+    rest = [link for link in audit.links_worst_first() if not link.is_a_problem]
+    in_full = audit.outcome.request.verbosity == "full"
+    shown = [
+        x
+        for x in rest
+        if in_full or not audit.claims or (x.item.action != "keep" and not x.never_cited)
+    ]
+    for link in shown:
+        yield from _link(link, audit, width) if in_full else _in_brief(link, audit, width)
+    if uncited := [link for link in audit.links if link.never_cited]:
+        places = ", ".join(str(link.place.line) for link in uncited[:_MARKERS_SHOWN])
+        more = f", and {len(uncited) - _MARKERS_SHOWN:,} more" * (len(uncited) > _MARKERS_SHOWN)
+        yield from wrap(
+            Text(f"Never cited: the sources at {uncited[0].place.document.unit} {places}{more}."),
+            width,
+        )
+    if len(shown) < len(rest):
+        others = counted(len(rest) - len(shown), "other link")
+        yield from wrap(
+            Text(f"Not shown: {others}, and the claims with no fault. See --verbosity full."), width
+        )
+    if rest and not in_full:
+        yield Text()
 
 
-def _entry(link: AuditedLink, place: str, outcome: Outcome, width: int) -> Iterator[Text]:
-    item = link.item
-    (name, colour, _), state = looks(item), link.existence or ""
+def _heading(link: AuditedLink, audit: Audit) -> Text:
+    item, state = link.item, link.existence or ""
+    name, colour, _ = looks(item)
     parts = [
-        Text(place, "bold"),
+        Text(audit.where(link.cited_at or link.place), "bold"),
         Text(f"{state.upper()} LINK", _ALARMS[state]) if state in _ALARMS else Text(),
         Text(item.action, ACTION_STYLES[item.action]),
         Text.assemble((name, colour), f" {item.weight:.2f}"),
         Text(f"page {state}") if state and state not in _ALARMS else Text(),
     ]
-    yield from wrap(Text(" · ").join(filter(None, parts)), width)
+    return Text(" · ").join(filter(None, parts))
+
+
+def _in_brief(link: AuditedLink, audit: Audit, width: int) -> Iterator[Text]:
+    address = Text(copyable(link.item.result.url), "dim")
+    return iter(wrap(Text(" · ").join([_heading(link, audit), address]), width))
+
+
+def _link(link: AuditedLink, audit: Audit, width: int) -> Iterator[Text]:
+    item = link.item
+    yield from wrap(_heading(link, audit), width)
     notes = [Text(copyable(item.result.url), "dim")]
     if target := item.leads_to:
         notes.append(Text(f"Leads to {copyable(target)}", "dim"))
     if item.page and item.page.status not in ("read", "not_found"):
         notes.append(Text(f"Not read: {NOT_READ[item.page.status]}.", "yellow"))
-    if outcome.request.verbosity != "summary":
+    if link.archive_url:
+        notes.append(Text(f"The archive may have it: {copyable(link.archive_url)}"))
+    elif audit.outcome.request.verbosity != "summary":
         notes.append(Text(one_line(item.verdict.reason, 1000)))
     for note in notes:
         yield from hang(Text("  "), note, width)
@@ -93,22 +120,10 @@ def _entry(link: AuditedLink, place: str, outcome: Outcome, width: int) -> Itera
     yield Text()
 
 
-def _totals(links: Sequence[AuditedLink], width: int) -> Iterator[Text]:
-    items = [link.item for link in links]
-    actions, pages = Counter(item.action for item in items), Counter(x.existence for x in links)
-    line = (
-        f"{len(items):,} link{'s' * (len(items) > 1)}: {actions['block']:,} blocked,"
-        f" {actions['tag']:,} tagged, {actions['keep']:,} kept."
-    )
-    if cautioned := sum(bool(item.cautions) for item in items):
-        line += f" {cautioned:,} with a caution."
-    yield from wrap(Text(line, "bold"), width)
-    if pages[None]:
-        yield from wrap(Text("The pages were not read, so some of them may not exist."), width)
-        return
-    counts = [
-        Text(f"{pages[state]:,} {label}", _ALARMS.get(state, "") if pages[state] else "")
-        for state, label in _TOTALS.items()
-        if pages[state] or state == "dead"
-    ]
-    yield from wrap(Text.assemble("Pages: ", Text(", ").join(counts), "."), width)
+def _reference(reference: Reference, place: str, width: int) -> Iterator[Text]:
+    name, notes = describe_reference(reference)
+    yield from wrap(Text.assemble((place, "bold"), " · ", (name, "bold red")), width)
+    yield from hang(Text("  "), Text(one_line(reference.text, 400)), width)
+    for note in notes:
+        yield from hang(Text("  ! "), Text(one_line(note, 600)), width)
+    yield Text()

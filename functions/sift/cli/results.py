@@ -15,24 +15,25 @@ from sift.models.outcome import Outcome
 from sift.models.pages import Content
 from sift.models.requests import Request
 from sift.rules.cautions import CAUTIONS
+from sift.rules.names import name_of
 from sift.text.invisible import visible
 from sift.text.plain import one_line
-from sift.types import Tier
 
 _BAR_WIDTH = 60
-# A short name, a colour, and a fill that tells neighbours apart where there is no colour.
-TIER_LOOKS: dict[Tier, tuple[str, str, str]] = {
-    "regulated_primary": ("regulated", "bright_green", "█"),
-    "peer_reviewed": ("peer-reviewed", "green", "▓"),
-    "independent_editorial": ("editorial", "cyan", "▒"),
-    "vendor_primary": ("vendor", "blue", "░"),
-    "vendor_content_marketing": ("marketing", "yellow", "▚"),
-    "affiliate": ("affiliate", "red", "▄"),
-    "content_farm": ("farm", "bright_red", "▀"),
-    "ugc": ("ugc", "magenta", "▌"),
-    "unknown": ("unknown", "bright_black", "·"),
+# A colour, and a fill that tells neighbours apart where there is no colour.
+_LOOKS = {
+    "regulated": ("bright_green", "█"),
+    "peer-reviewed": ("green", "▓"),
+    "editorial": ("cyan", "▒"),
+    "vendor": ("blue", "░"),
+    "marketing": ("yellow", "▚"),
+    "affiliate": ("red", "▄"),
+    "farm": ("bright_red", "▀"),
+    "ugc": ("magenta", "▌"),
+    "unknown": ("bright_black", "·"),
+    "preprint": ("green", "▞"),
+    "satire": ("yellow", "~"),
 }
-_PREPRINT, _SATIRE = ("preprint", "green", "▞"), ("satire", "yellow", "~")
 ACTION_STYLES = {"keep": "green", "tag": "yellow", "block": "bold red"}
 NOT_READ = {
     "unsafe": "it has a safety flag",
@@ -48,10 +49,7 @@ _SAFETY_NOTES = {"disabled": "disabled (set SAFE_BROWSING_API_KEY)"}
 
 
 def looks(item: Item) -> tuple[str, str, str]:
-    """Its tier's name, colour and fill, unless that name would mislead."""
-    if "satire" in item.cautions:
-        return _SATIRE
-    return _PREPRINT if item.is_preprint else TIER_LOOKS[item.verdict.tier]
+    return (name := name_of(item)), *_LOOKS[name]
 
 
 def print_results(outcome: Outcome) -> None:
@@ -66,7 +64,7 @@ def print_results(outcome: Outcome) -> None:
 
 
 def _result(item: Item, request: Request, digits: int, width: int) -> Iterator[Text]:
-    colour = TIER_LOOKS[item.verdict.tier][1]
+    colour = looks(item)[1]
     indent = Text(" " * (digits + 3))
     bar, corner = (Text.assemble(" " * digits, (f" {mark} ", colour)) for mark in "│└")
     margin = Text.assemble(f"{item.rank:>{digits}}", (" │ ", colour))
@@ -145,22 +143,28 @@ def summary(outcome: Outcome, width: int) -> Iterator[Text]:
     if outcome.returned:
         if not _page_text(outcome.returned[-1], outcome.request):  # which ends in a blank line
             yield Text()
-        yield from _tier_mix(outcome, width)
+        yield from tier_mix(outcome, width)
         yield Text()
-    for hint in outcome.hints:
+    yield from closing(outcome, outcome.hints, width)
+
+
+def closing(outcome: Outcome, hints: list[str], width: int) -> Iterator[Text]:
+    for hint in hints:
         yield from hang(Text("• "), Text(hint), width)
+    if not outcome.fetched and not outcome.listing.engine:
+        return
     weight = outcome.aggregate["mean_authoritative_weight"]
     check = _SAFETY_NOTES.get(outcome.safety_check, outcome.safety_check)
     engine = f"Results from {outcome.listing.engine}. " if outcome.listing.engine else ""
     yield from wrap(Text(f"{engine}Mean weight {weight:.2f}. Safety check {check}.", "dim"), width)
 
 
-def _tier_mix(outcome: Outcome, width: int) -> list[Text]:
+def tier_mix(outcome: Outcome, width: int) -> list[Text]:
     bar, legend = Text(), [Text()]
-    kinds, counts = [*TIER_LOOKS.values(), _PREPRINT, _SATIRE], Counter(map(looks, outcome.fetched))
-    length = min(_BAR_WIDTH, width - len(kinds))  # rounding can add a cell for each kind
-    for name, colour, fill in kinds:
-        if count := counts[name, colour, fill]:
+    counts = Counter(map(name_of, outcome.fetched))
+    length = min(_BAR_WIDTH, width - len(_LOOKS))  # rounding can add a cell for each kind
+    for name, (colour, fill) in _LOOKS.items():
+        if count := counts[name]:
             bar.append(fill * max(1, round(length * count / len(outcome.fetched))), colour)
             entry = Text.assemble((fill, colour), f" {name} {count}")
             if len(legend[-1]) + 2 + len(entry) > width:

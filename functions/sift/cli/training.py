@@ -10,9 +10,9 @@ from rich.text import Text
 from typer import Argument, Option
 
 from sift.cli.output import AsJson, console, print_json, progress, say, table
-from sift.cli.results import TIER_LOOKS
 from sift.errors import InputError, needs_extra
 from sift.manage.stack import open_stores
+from sift.rules.names import TIER_NAMES
 from sift.rules.overrides import Overrides
 from sift.settings import JudgeName, environment
 from sift.stores.files import write_together
@@ -209,12 +209,12 @@ def _detail_tables(report: dict[str, Any], changes: bool) -> list[Any]:
     ]
     counts = report["confusion"]
     # Nine names do not fit across 80 columns, so each column carries the number of its row.
-    numbers = {tier: str(number) for number, tier in enumerate(TIER_LOOKS, 1)}
+    numbers = {tier: str(number) for number, tier in enumerate(TIER_NAMES, 1)}
     matrix = [
-        (f"{number} {TIER_LOOKS[label][0]}", *(counts.get(label, {}).get(v, 0) for v in numbers))
+        (f"{number} {TIER_NAMES[label]}", *(counts.get(label, {}).get(v, 0) for v in numbers))
         for label, number in numbers.items()
     ]
-    names = {tier: name for tier, (name, _, _) in TIER_LOOKS.items()}
+    names = TIER_NAMES
     wrong = [
         (names[m["label"]], names[m["verdict"]], m["confidence"], m["url"], m["reason"])
         for m in report["mistakes"]

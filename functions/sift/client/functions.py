@@ -3,13 +3,23 @@
 Agent frameworks turn these signatures and docstrings into tools, so both are written for a model.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Annotated, Any, cast
 
 from annotated_types import Interval
 
-from sift.types import Freshness, PolicyName, Profile, Reply, Topic, Verbosity, VerifyReply
+from sift.types import (
+    AuditReply,
+    Freshness,
+    PolicyName,
+    Profile,
+    Reply,
+    Topic,
+    Verbosity,
+    VerifyReply,
+)
 
 
 class _ShownAs:
@@ -160,6 +170,28 @@ def verify(
         safety: How readily a source is marked block.
     """
     return cast(VerifyReply, _run("verify", locals()))
+
+
+def audit(
+    path: str | os.PathLike[str],
+    *,
+    read: bool = True,
+    look_up: bool = False,
+    verbosity: Verbosity | None = None,
+    safety: PolicyName | None = None,
+) -> AuditReply:
+    """Check a report's claims, links and references, as `sift audit --json` does.
+
+    Args:
+        path: A file in Markdown, DOCX, PDF, HTML, text, CSV or JSON.
+        read: Whether to open the pages, and ask the registries about DOIs.
+        look_up: Whether to search Crossref for references that have no identifier.
+        verbosity: summary gives actions only, concise (the default) adds tiers, full adds signals.
+        safety: How readily a source is marked block.
+    """
+    from sift.client.local import audit_file
+
+    return audit_file(path, read=read, look_up=look_up, verbosity=verbosity, safety=safety)
 
 
 def _run(operation: str, arguments: Mapping[str, Any]) -> Any:

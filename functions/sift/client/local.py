@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import os
 from collections.abc import Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from sift.client.arguments import encode
@@ -11,10 +13,11 @@ from sift.errors import ConfigError, InputError
 from sift.operations.table import OPERATIONS
 from sift.pipeline.pipeline import Pipeline
 from sift.pipeline.timetable import Call
-from sift.settings import VARIABLE_NAMES, environment
+from sift.settings import VARIABLE_NAMES, environment, load_settings
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http
-from sift.wiring import build_pipeline
+from sift.types import AuditReply
+from sift.wiring import build_pipeline, current_pipeline
 
 _VARIABLES = {name.removeprefix("SIFT_").lower(): name for name in VARIABLE_NAMES}
 
@@ -25,6 +28,19 @@ def run(pipeline: Pipeline, name: str, fields: Mapping[str, Any], call: Call | N
         fields = json.loads(encode(fields))
     operation = OPERATIONS[name]
     return operation.render(pipeline.run(operation.request.parse(fields), call))
+
+
+def audit_file(path: str | os.PathLike[str], **options: Any) -> AuditReply:
+    from sift.inputs.files import UserFile
+    from sift.operations.audit.run import Options, audit
+
+    try:
+        file = UserFile.read(Path(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    return audit(
+        [file], Options(**options), current_pipeline(), load_settings(environment())
+    ).body()
 
 
 class Local:

@@ -47,7 +47,7 @@ def _forget_page(item: Item) -> None:
     """Thousands of whole pages would fill the memory. The text that was asked for stays."""
     if item.page and item.page.content:
         content = replace(item.page.content, text="")
-        item.page = replace(item.page, content=content)
+        item.page = replace(item.page, content=content, seen=None)
         item.subject = replace(item.subject, content=content)
 
 

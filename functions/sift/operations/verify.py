@@ -36,7 +36,7 @@ _CLAIMS_SCHEMA = {
             "claim": _TEXT,
             "urls": {"type": "array", "items": _TEXT, "maxItems": MAX_SOURCES},
             "text": {**_TEXT, "description": 'The source itself, instead of urls, or "".'},
-            "id": {"anyOf": [_TEXT, {"type": "integer"}]},
+            "id": {"anyOf": [_TEXT, {"type": "integer"}], "description": 'Echoed back, or "".'},
         },
         "required": ["claim"],
     },
@@ -95,9 +95,6 @@ class ClaimChecking(Request):
     def examine(self, item: Item, content: Content) -> object:
         return self.checker.examine(item, content)
 
-    def check_claims(self, items: Sequence[Item]) -> list[CheckedClaim]:
-        return self.checker.check(items)
-
     @property
     def text(self) -> TextWanted:
         return TextWanted(0, None)
@@ -112,6 +109,10 @@ class VerifyRequest(ClaimChecking):
         for url in (url for each in self.claims for url in each.urls):
             first.setdefault(page_key(url), url)
         return Listing([read_result(url) for url in first.values()])
+
+    def check_claims(self, items: Sequence[Item]) -> list[CheckedClaim]:
+        self.checker.note(items)
+        return self.checker.findings()
 
     @property
     def pages_to_fetch(self) -> int:

@@ -29,10 +29,6 @@ class PageReader:
     def __init__(self, options: FetchOptions | None) -> None:
         self._fetcher = options and PerProcess(functools.partial(_fetcher, options))
 
-    @property
-    def may_fetch(self) -> bool:
-        return bool(self._fetcher)
-
     def fetch(self, url: str, vet: Vet, deadline: Deadline) -> tuple[str, Content]:
         """The URL that the redirects ended at, and what is there."""
         if not self._fetcher:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from sift.judges.llm.answers import Answers
 from sift.models.items import Item, ReadAttempt
@@ -27,12 +27,16 @@ def conclude(outcome: Outcome, rounds: Sequence[Answers[Any]]) -> None:
             item.page = ReadAttempt("unsafe", item.page.final_url)
         item.text = _text(item, request.text)
         item.cautions = cautions(item)
-        item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
-        item.action = recommend(request.safety, item, outcome.safety_check)
+        weigh(item, outcome)
         if item.action == "block" and not request.text.if_blocked:
             item.text = ""
     sum_up(outcome)
     outcome.stats = _stats(outcome.fetched, len(outcome.returned), rounds)
+
+
+def weigh(item: Item, outcome: Outcome) -> None:
+    item.weight = authoritative_weight(item.verdict, item.subject.address, item.cautions)
+    item.action = recommend(outcome.request.safety, item, outcome.safety_check)
 
 
 def sum_up(outcome: Outcome) -> None:
@@ -54,18 +58,22 @@ def _text(item: Item, wanted: TextWanted) -> str:
 
 def _stats(items: list[Item], returned: int, rounds: Sequence[Answers[Any]]) -> Stats:
     by = Counter(item.decision.decided_by for item in items)
-    return Stats(
-        fetched=len(items),
-        returned=returned,
-        vectorized=len(items) - by["fallback"],
-        cache_hits=by["preset"] + by["cache"],
-        llm_calls=sum(answers.calls for answers in rounds),
-        llm_ok=sum(len(answers.verdicts) for answers in rounds),
-        llm_timeouts=sum(answers.timeouts for answers in rounds),
-        llm_other_errors=sum(len(answers.faults) - answers.timeouts for answers in rounds),
-        preset_hits=by["preset"],
-        embedded_verdicts=by["embedded"],
-        llm_input_tokens=sum(answers.input_tokens for answers in rounds),
-        llm_output_tokens=sum(answers.output_tokens for answers in rounds),
-        elapsed_ms=0,
+    stats = cast(Stats, dict.fromkeys(Stats.__annotations__, 0))
+    stats["fetched"], stats["returned"] = len(items), returned
+    stats["vectorized"], stats["cache_hits"] = (
+        len(items) - by["fallback"],
+        by["preset"] + by["cache"],
     )
+    stats["preset_hits"], stats["embedded_verdicts"] = by["preset"], by["embedded"]
+    for answers in rounds:
+        count_calls(stats, answers)
+    return stats
+
+
+def count_calls(stats: Stats, answers: Answers[Any]) -> None:
+    stats["llm_calls"] += answers.calls
+    stats["llm_ok"] += len(answers.verdicts)
+    stats["llm_timeouts"] += answers.timeouts
+    stats["llm_other_errors"] += len(answers.faults) - answers.timeouts
+    stats["llm_input_tokens"] += answers.input_tokens
+    stats["llm_output_tokens"] += answers.output_tokens

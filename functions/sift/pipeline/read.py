@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class Reading:
     def __init__(self, reader: PageReader) -> None:
-        self.reader = reader
+        self._reader = reader
         self._workers = Workers(640)  # ten pages for each request that `sift serve` admits
 
     def read(
@@ -52,9 +52,9 @@ class Reading:
             if result.html:
                 vet_with_wrapper(result.url)
                 address = item.subject.address or result.address
-                url, content = result.url, self.reader.parse(result.html, address, deadline)
+                url, content = result.url, self._reader.parse(result.html, address, deadline)
             else:
-                url, content = self.reader.fetch(result.url, vet_with_wrapper, deadline)
+                url, content = self._reader.fetch(result.url, vet_with_wrapper, deadline)
         except NotRead as failure:
             # A flag is looked up by its exact URL, so that one is never dropped as a respelling.
             flagged_hop = failure.status == "unsafe" and failure.url != result.url

@@ -115,7 +115,12 @@ def _addresses_an_ai(item: Item) -> bool:
     return (
         result.hides_instructions
         or item.subject.hides_instructions
-        or any(map(addresses_ai, {*returned, *links, *item.quoted, item.text, item.verdict.reason}))
+        or any(
+            map(
+                addresses_ai,
+                {*returned, *links, "\n".join(item.quoted), item.text, item.verdict.reason},
+            )
+        )
     )
 
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
+from sift.text.languages import language_of
 from sift.text.plain import cut_point
 from sift.text.sentences import sentences_of
 from sift.text.words import terms
@@ -31,7 +32,8 @@ class Passages:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.sentences = sentences_of(text)
+        self.language = language_of(text)
+        self.sentences = sentences_of(text, self.language or "en")
         self._postings: dict[str, list[int]] = defaultdict(list)
         self._terms = [terms(text[each.start : each.end]) for each in self.sentences]
         for index, found in enumerate(self._terms):

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sift.text.languages import language_of
-
 # A line, and those that only continue its sentence, as in text that was wrapped to a margin.
 _LINE = re.compile(r"[^\n]+(?:(?<=[^\n]{40})(?<![.!?:|`])\n(?=[a-zà-ÿ])[^\n]+)*")
 _HEADING = re.compile(r"#{1,6} ")
@@ -28,8 +26,7 @@ class Sentence(NamedTuple):
     is_label: bool = False  # a heading, a header or a fence, which says nothing alone
 
 
-def sentences_of(text: str) -> list[Sentence]:
-    language = language_of(text) or "en"
+def sentences_of(text: str, language: str) -> list[Sentence]:
     found: list[Sentence] = []
     heading, header, lead_in, position = None, None, None, 0
     while line := _LINE.search(text, position):

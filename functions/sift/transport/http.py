@@ -76,8 +76,13 @@ class Http:
         self._max_bytes = max_bytes
         self._pools: PerProcess[dict[str, ConnectionPool]] = PerProcess(dict)
 
-    def fetch(self, method: str, url: str, deadline: Deadline, **options: Any) -> HttpResponse:
-        """Sends once, with the options of `httpx.Request`. Raises `Fault` or `ConfigError`."""
+    def fetch(
+        self, method: str, url: str, deadline: Deadline, pool_name: str = "", **options: Any
+    ) -> HttpResponse:
+        """Sends once, with the options of `httpx.Request`. Raises `Fault` or `ConfigError`.
+
+        Each address has its own connections, unless several share a `pool_name`.
+        """
         import httpcore  # slow to import
 
         from sift.transport.connections import new_pool, until
@@ -85,7 +90,8 @@ class Http:
         if not deadline.remaining:
             raise Timeout
         request = _request(method, url, options)
-        pools, endpoint, to = self._pools.get(), url.partition("?")[0], request.url
+        pools, to = self._pools.get(), request.url
+        endpoint = pool_name or url.partition("?")[0]
         pool = pools.get(endpoint) or pools.setdefault(
             endpoint, new_pool(self._trust(), self._proxy(to))
         )

@@ -1,1 +1,1 @@
-"""Reading a PDF. `child` and `glyphs` run in a process of their own, and import nothing of sift."""
+"""Reading a PDF. `child`, `glyphs` and `annotations` run in a process of their own."""

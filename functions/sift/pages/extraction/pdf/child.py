@@ -22,9 +22,10 @@ def _say(**fields: object) -> None:
     print(json.dumps(fields), flush=True)
 
 
-def main(memory: int, seconds: int, room: int) -> None:
+def main(memory: int, seconds: int, room: int, links: int) -> None:
     import pypdfium2  # type: ignore[import-untyped]
-    from glyphs import page_text  # type: ignore[import-not-found]
+    from annotations import fill_in, mark_links  # type: ignore[import-not-found]
+    from glyphs import mended_glyphs  # type: ignore[import-not-found]
 
     _limit(memory, seconds)
     try:
@@ -37,16 +38,22 @@ def main(memory: int, seconds: int, room: int) -> None:
         document.init_forms()
     with contextlib.suppress(UnicodeError):
         _say(**{name: value[:100_000] for name, value in document.get_metadata_dict().items()})
+    urls: dict[str, int] = {}
     for number in range(len(document)):
+        text = ""
         with contextlib.suppress(pypdfium2.PdfiumError), contextlib.closing(document[number]) as p:
-            text = page_text(p, document.formenv)[:room]
-            _say(text=text)
-            room -= len(text)
+            glyphs = mended_glyphs(p)
+            fill_in(p, document.formenv, glyphs)
+            if links:
+                mark_links(p, glyphs, urls)
+            text = "".join(glyph.text for glyph in glyphs)[:room]
+        _say(text=text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+        room -= len(text)
         if room <= 0:
             return
-    _say(is_whole=True)
+    _say(urls=list(urls))  # only after the last page
 
 
 if __name__ == "__main__":
-    sys.path += sys.argv[4:]
-    main(*map(int, sys.argv[1:4]))
+    sys.path += sys.argv[5:]
+    main(*map(int, sys.argv[1:5]))

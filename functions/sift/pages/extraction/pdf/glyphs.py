@@ -20,12 +20,8 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
-_UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
-_PASSWORD = 1 << 13
 _MAX_GLYPHS = 200_000
 _REACH = 100  # glyphs back to an accent's letter, since pdfium puts a raised one after its line
-_MAX_FIELDS = 500
 
 
 @dataclass(slots=True)
@@ -36,16 +32,14 @@ class Glyph:
     y: float  # of its baseline, upwards
 
 
-def page_text(page: Any, form: Any) -> str:
+def mended_glyphs(page: Any) -> list[Glyph]:
     with contextlib.closing(page.get_textpage()) as texts:
         glyphs = _glyphs(texts.raw)
         inked = [glyph for glyph in glyphs if not glyph.text.isspace()]
         _order_ligatures(inked)
         _join_accents(texts, glyphs, inked)
         _mark_raised(texts, glyphs, [glyph for glyph in inked if glyph.text])
-    unplaced = _fill_in(page, form, inked) if form else ""
-    text = "".join(glyph.text for glyph in glyphs) + unplaced
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return glyphs
 
 
 def _glyphs(texts: Any) -> list[Glyph]:
@@ -54,7 +48,7 @@ def _glyphs(texts: Any) -> list[Glyph]:
         code = pdfium.FPDFText_GetUnicode(texts, index)
         if code != 32:
             pdfium.FPDFText_GetCharOrigin(texts, index, x, y)
-        text = chr(code) if code < 0x110000 and not 0x0E <= code <= 0x11 else ""
+        text = chr(code) if code < 0x110000 and not 0x0E <= code <= 0x12 else ""
         glyphs.append(Glyph(index, text, x.value, y.value))
     return glyphs
 
@@ -138,40 +132,3 @@ def _unbreak(glyphs: list[Glyph], first: int, last: int) -> None:
     if any(glyph.text for glyph in glyphs[first + 1 : last]):
         _erase_between(glyphs, first, last)
         glyphs[first + 1].text = "" if glyphs[last].text in ".,;:)" else " "
-
-
-def _fill_in(page: Any, form: Any, inked: list[Glyph]) -> str:
-    """Puts each field's value beside its label, and returns those that have none on their line."""
-    unplaced, box = "", pdfium.FS_RECTF()
-    for number in range(min(pdfium.FPDFPage_GetAnnotCount(page.raw), _MAX_FIELDS)):
-        field = pdfium.FPDFPage_GetAnnot(page.raw, number)
-        if (value := _value(form.raw, field)) and pdfium.FPDFAnnot_GetRect(field, box):
-            line = [glyph for glyph in inked if box.bottom - 2 <= glyph.y <= box.top]
-            if before := [glyph for glyph in line if glyph.x < box.left]:
-                max(before, key=lambda glyph: glyph.x).text += f" {value} "
-            elif line:
-                line[0].text = f"{value} {line[0].text}"
-            else:
-                unplaced += (
-                    f"\n{_string(pdfium.FPDFAnnot_GetFormFieldName, form.raw, field)}: {value}"
-                )
-        pdfium.FPDFPage_CloseAnnot(field)
-    return unplaced
-
-
-def _value(form: Any, field: Any) -> str:
-    kind = pdfium.FPDFAnnot_GetFormFieldType(form, field)
-    if kind < 0 or pdfium.FPDFAnnot_GetFlags(field) & _UNSHOWN:
-        return ""
-    if kind in _TICKED:
-        return "☒" if pdfium.FPDFAnnot_IsChecked(form, field) else "☐"
-    if pdfium.FPDFAnnot_GetFormFieldFlags(form, field) & _PASSWORD:
-        return ""
-    return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, field)
-
-
-def _string(getter: Any, form: Any, field: Any) -> str:
-    size = getter(form, field, None, 0)
-    buffer = ctypes.create_string_buffer(size)
-    getter(form, field, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), size)
-    return " ".join(buffer.raw[:-2].decode("utf-16-le", "ignore").split())

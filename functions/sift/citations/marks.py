@@ -1,0 +1,134 @@
+"""A paragraph's words, apart from the links and markers by which it cites."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import Any, NamedTuple
+
+from sift.citations.markup import inline_spans
+from sift.citations.prose import BARE_ID, as_link, in_prose
+from sift.text.plain import unescape
+
+_NUMBER = r"[1-9]\d{0,3}(?:\.\d{1,2})?"
+_MARKER = re.compile(
+    rf"(?P<chatgpt>\ue200?(?:file)?cite\ue202?(?:turn\d+[a-z]+\d+\ue202?)+[^\s\ue201]*\ue201?|【\d+[^】\n]{{0,80}}】)"
+    r"|\\?\[\^(?P<note>[\w-]{1,40})\\?\]"
+    rf"|\\?\[(?:cite: ?)?(?P<numbers>{_NUMBER}(?:\s?[,;–-]\s?{_NUMBER}){{0,40}})\\?\]"
+    rf"|<sup>\[?(?P<raised>{_NUMBER}(?:\s?[,–-]\s?{_NUMBER}){{0,40}})\]?</sup>"
+    r"|(?:(?<=[^\W\d]{3})|(?<=[ )]))\^(?P<power>[1-9]\d{0,2})\b"
+    # Gemini: "truths.3", and "in 2024.3" where the sentence ends there. Not "Fig.3" or "1.5".
+    r"|(?:(?<=[^\W\d][^\W\d][.,;:])(?<![Ff]ig\.)(?<!No\.)(?<![Vv]ol\.)(?<!pp\.)(?<![Ee]q\.)"
+    r"|(?<=[)\"”*%`]\.)|(?<=\.[\"”)])|(?<=\.\*\*)|(?<=\b[12]\d{3}\.)(?=\d+(?:\s+[A-Z]|\s*$)))"
+    r"(?P<trailing>[1-9]\d{0,2})(?=\s|$|[A-Z][a-z]|\|)"
+    r"|(?<=[.,;:])(?P<small>[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2})"
+    rf"|(?P<address><?(?:https?://|www\.|(?i:doi):? ?10\.)[^\s<>|]+>?|(?i:{BARE_ID.pattern}))"
+    r"|\$[^$\s][^$\n]{0,200}(?<=[\]}])\$"
+)
+_AS_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+# A link's label that is no part of the sentence.
+_ONLY_A_LABEL = re.compile(
+    r"(?i)[\W\d]*|\W*(source|link|ref|citation)\W*\d*\W*|https?:\S+|[\w.-]+\.[a-z]{2,}\S*"
+)
+_MARKUP = re.compile(
+    r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_(?=\w)|(?<=\w)_(?!\w)|</?[a-z][^<>]{0,200}>|\\(?=[!-/:-@\[-`{-~])"
+)
+_HIDDEN = re.compile(r"<span style=.display: ?none.>[^<]*</span>")
+_MAX_RANGE = 50
+
+
+class Mark(NamedTuple):
+    """A link has a URL. A marker has the labels of entries in the list of sources."""
+
+    at: int  # in the paragraph's plain text
+    written: str
+    url: str | None = None
+    labels: tuple[str, ...] = ()
+    is_guess: bool = False  # bare digits, which may be something else
+
+
+class Marked(NamedTuple):
+    text: str  # it keeps every line break, so that a place in it gives a line
+    marks: list[Mark]
+
+
+def read_marks(markdown: str, env: dict[str, Any], guesses: Container[str]) -> Marked:
+    """Bare digits count as a marker only if they are among the `guesses`."""
+    markdown = _HIDDEN.sub("", markdown)
+    text, marks, position = "", [], 0
+    for start, end, words, mark in _cuts(markdown, env):
+        if start < position or (mark and mark.is_guess and mark.labels[0] not in guesses):
+            continue
+        text += _plain(markdown[position:start])
+        if mark and not words:
+            text = text.rstrip(" ")
+        text += words + "\n" * (markdown.count("\n", start, end) - words.count("\n"))
+        marks += [mark._replace(at=len(text))] if mark else []
+        position = end
+    return Marked(text + _plain(markdown[position:]), marks)
+
+
+def tidy(text: str) -> str:
+    """One line, without the brackets and commas that stood around its markers."""
+    text = re.sub(
+        r"\s?\((?:(?:see|sources?|via|and):?|[\s,;])*\)|\[[\s,;]*\]",
+        "",
+        " ".join(text.split()),
+        flags=re.I,
+    )
+    return re.sub(r"\s*[,;][\s,;]*(?=[.!?]|$)", "", re.sub(r" (?=[.,;](?!\w))", "", text)).strip()
+
+
+def _plain(markdown: str) -> str:
+    return unescape(_MARKUP.sub("", markdown))
+
+
+def _cuts(markdown: str, env: dict[str, Any]) -> Iterator[tuple[int, int, str, Mark | None]]:
+    """Each stretch to cut out, with the words that stay in its place, and its mark."""
+    position = 0
+    for start, end, token in inline_spans(markdown, env) if re.search("[`<[]", markdown) else ():
+        yield from _markers(markdown, position, start)
+        written, position = markdown[start:end], end
+        if token.type != "link_open":
+            yield start, end, token.content if token.type == "code_inline" else "", None
+            continue
+        label = _plain(re.sub(r"^\[|\](\(.*\)|\[[^]]*\])?$", "", written, flags=re.S))
+        if url := as_link(str(token.attrs["href"])):
+            is_aside = markdown[start - 1 : start] == "(" and markdown[end : end + 1] in ("),;")
+            stays = not (is_aside or _ONLY_A_LABEL.fullmatch(label.strip("<>")))
+            yield start, end, label if stays else "", Mark(0, label, url)
+        elif number := re.fullmatch(r"\W*(\d{1,4})\W*", label):  # it leads to the list of sources
+            yield start, end, "", Mark(0, f"[{number[1]}]", labels=(number[1],))
+        else:
+            yield start, end, label, None
+    yield from _markers(markdown, position, len(markdown))
+
+
+def _markers(markdown: str, start: int, end: int) -> Iterator[tuple[int, int, str, Mark | None]]:
+    for found in _MARKER.finditer(markdown, start, end):
+        written = re.sub(r"[\\\ue200-\ue202]", "", found[0])
+        if found["address"]:
+            for url, _ in in_prose(_plain(found[0].strip("<>"))):
+                after = len(re.sub(r".*[^.,;:!?)\]]", "", found[0])) - url.endswith(")")
+                yield found.start(), found.end() - max(0, after), "", Mark(0, url, url)
+        elif found["chatgpt"] or found["note"]:
+            yield *found.span(), "", Mark(0, written, labels=(found["note"] or written,))
+        elif listed := found["numbers"] or found["raised"]:
+            is_power = found["raised"] and markdown[found.start() - 1 : found.start()].isdigit()
+            if not is_power and not re.fullmatch(r"(1[5-9]|20)\d\d", listed):
+                yield *found.span(), "", Mark(0, f"[{listed}]", labels=_numbers(listed))
+        elif digits := found["trailing"] or found["power"] or found["small"]:
+            label = digits.translate(_AS_DIGITS)
+            yield *found.span(), "", Mark(0, label, labels=(label,), is_guess=True)
+
+
+def _numbers(listed: str) -> tuple[str, ...]:
+    labels: list[str] = []
+    for part in re.split(r"\s?[,;]\s?", listed):
+        ends = re.split(r"\s?[–-]\s?", part)
+        if (
+            len(ends) == 2
+            and all(map(str.isdigit, ends))
+            and 0 < int(ends[1]) - int(ends[0]) < _MAX_RANGE
+        ):
+            ends = [str(number) for number in range(int(ends[0]), int(ends[1]) + 1)]
+        labels += ends
+    return tuple(labels)

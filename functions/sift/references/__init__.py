@@ -1,0 +1,1 @@
+"""Comparing a scholarly reference with its record."""
