@@ -12,6 +12,7 @@ from tests.support import OFFLINE
 
 QUICK = ["latency", "reading", "verify", "cold_start", "embedded", "overrides", "report"]
 ON_REQUEST = ["audit", "overload", "replay", "soak", "fuzz", "extraction", "passages", "claims"]
+ON_REQUEST += ["references"]
 
 if __name__ == "__main__":
     names = sys.argv[1:] or QUICK

@@ -195,3 +195,11 @@ def stack(template, upstreams, env):
     env(**template.variables() | upstreams.variables())
     upstreams.calls.clear()
     return template
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.browser import chromium
+
+    with chromium() as opened:
+        yield opened

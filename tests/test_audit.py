@@ -32,10 +32,10 @@ def test_json_has_each_link_once_with_its_line_and_page(cli, report):
     assert "seeps into homes" not in json.dumps(body["results"][0]["page"])
 
 
-def test_a_person_sees_the_worst_first_and_then_the_sum(cli, report):
+def test_a_person_sees_the_sum_and_then_the_worst_first(cli, report):
     out = cli("audit", report).out
     assert sorted([EPA, SATIRE, DOWN, GONE], key=out.index) == [GONE, DOWN, SATIRE, EPA]
-    assert out.startswith("line 4 · DEAD LINK · ")
+    assert out.index("4 links: 1 blocked") < out.index("line 4 · DEAD LINK · ") < out.index(DOWN)
     assert "Pages: 1 dead, 1 unreachable, 2 found." in out
     assert "This publisher says that it is satire." in out
 

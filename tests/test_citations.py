@@ -132,8 +132,7 @@ def test_a_legacy_encoding_matters_only_inside_a_link(links):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("r.pdf", b"%PDF-1.7\n", "not a text file"),
-        ("r.docx", b"PK\x03\x04\x14\x00\x06\x00", "not a text file"),
+        ("r.png", b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
         ("r.jsonl", b'{"a": 1}\n{"a": \n', "not valid JSON"),
         ("r.json", b"[" * 100_000, "levels deep"),
         ("r.txt", "\n".join(f"{A}{n}" for n in range(10_001)).encode(), "more than 10,000"),

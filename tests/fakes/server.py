@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
-from tests.fakes import aws, brave, engines, google, llm
+from tests.fakes import aws, brave, engines, google, llm, registries
 from tests.fakes.loopback import LoopbackServer
 
 FAULTS = ("refused", "hung", "drip", "drip-headers", "429", "500", "rubbish", "error", "enormous")
@@ -34,6 +34,9 @@ _PATHS = {
     "/v1/chat/": "llm",
     "/tavily/search": "tavily",
     "/searxng/search": "searxng",
+    "/crossref/": "crossref",
+    "/datacite/": "datacite",
+    "/doi/": "doi",
 }
 
 
@@ -73,6 +76,7 @@ class Upstreams(LoopbackServer):
         self.google = google.Google()
         self.llm = llm.Llm()
         self.athena = aws.Athena()
+        self.registries = registries.Registries()
 
     def handle_error(self, request, client_address):
         with contextlib.suppress(ConnectionError):
@@ -85,6 +89,9 @@ class Upstreams(LoopbackServer):
             "SIFT_SEARXNG_URL": f"{self.url}/searxng",
             "SIFT_SAFE_BROWSING_URL": self.url,
             "SIFT_LLM_BASE_URL": f"{self.url}/v1",
+            "SIFT_DOI_URL": f"{self.url}/doi",
+            "SIFT_CROSSREF_URL": f"{self.url}/crossref",
+            "SIFT_DATACITE_URL": f"{self.url}/datacite",
             "AWS_ENDPOINT_URL": self.url,
         }
 
@@ -97,6 +104,9 @@ class Upstreams(LoopbackServer):
             "llm": self.llm.chat,
             "bedrock": self.llm.bedrock,
             "athena": self.athena.answer,
+            "crossref": self.registries.crossref,
+            "datacite": self.registries.datacite,
+            "doi": self.registries.handles,
             "mirror": lambda call: (200, b""),
         }
         return own.get(call.service, aws.through_moto)(call)

@@ -27,11 +27,12 @@ def print_audit(audit: Audit) -> None:
         print_lines(out, [*tier_mix(audit.outcome, width), Text()])
     print_lines(out, _problems(audit, width))
     print_lines(out, _the_rest(audit, width))
-    # The totals have said what the hints on claims would.
-    hints = [
-        h for topic, each in audit.outcome.hints_by_topic.items() if topic != "claims" for h in each
-    ]
-    print_lines(out, closing(audit.outcome, hints, width))
+    if audit.links:
+        # The totals have said what the hints on claims would.
+        topics = audit.outcome.hints_by_topic | {"claims": []}
+        print_lines(
+            out, closing(audit.outcome, [h for each in topics.values() for h in each], width)
+        )
 
 
 def _problems(audit: Audit, width: int) -> Iterator[Text]:

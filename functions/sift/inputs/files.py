@@ -71,14 +71,14 @@ def is_table(text: str) -> bool:
         return False
     first = [row for _, row in rows(text[:20_000], delimiter) if any(row)]
     linked = [row for row in first if len(row) > 1 and any(map(_LINK.fullmatch, row))]
-    # A list of addresses that hold commas, or a table in Markdown, is neither.
+    # A list of addresses that hold commas, or Markdown's table or footnotes, is neither.
     is_plain = all(_REST_OF_URL.match(row[1]) and row[0].startswith("http") for row in linked)
-    is_ruled = bool(re.search(r"^[ |:]*-{3}[ |:-]*$", text[:20_000], re.M))
+    is_markdown = bool(re.search(r"^([ |:]*-{3}[ |:-]*$|\[\^?\w+\]:? )", text[:20_000], re.M))
     has_header = len(first) > len(linked)
     return (
         len(first) > 1
         and 2 * len(linked) >= len(first)
-        and not is_ruled
+        and not is_markdown
         and (has_header or not is_plain)
     )
 

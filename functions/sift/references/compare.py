@@ -29,11 +29,19 @@ _AUTHORS = re.compile(
     rf"|,? (?:and|&) {_NAME}[ ,]+\(?\d| \(\d{{4}}\))"
     rf"|{_NAME}, {_NAME}(?: [A-Z]\w*\.?)?(?:, et al|,? and |\. [\"“])|(?:[A-Z]\. ?)+{_NAME})"
 )
-_VENUE_WORDS = frozenset(
+_VENUE = re.compile(
+    r"""\b(?:Journal|Proceedings|Proc|Conference|Transactions|Annals|Symposium|Workshop|Bulletin
+        |Quarterly|Press|[Vv]ol|pp|[Ee]dition|PubMed|ScienceDirect|[B-HJ-Z](?=\ ))\b
+    | ^(?:In|Advances\ in|Annual\ Review|Archives|Communications|Frontiers|Nature|Trends\ in)\b
+    | \ (?:Reviews?|Letters|Reports|Communications)\W*$ | ,\ \d | \b\d+[(:;]""",
+    re.X,
+)
+# Whatever stands directly before a volume and a page is a journal.
+_VOLUME = re.compile(r" \d+(?:\(\d+\))?[,:] ?e?\d+[-–\d]*\W*$")
+_YEAR_AND_VOLUME = re.compile(r" \d{4}[ \w]{0,7};")
+_DESCRIPTIONS = frozenset(
     terms(
-        """journal proceedings conference transactions review reviews letters advances annals
-        symposium workshop bulletin archives press university vol pp edition international
-        communications reports quarterly pubmed sciencedirect"""
+        "article colleagues controlled paper published randomised randomized recent see study trial"
     )
 )
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "o", "ł": "l"})
@@ -82,26 +90,36 @@ def _likeness(title: str | None, text: str, work: Work) -> float:
 
 
 def _title_in(text: str, work: Work) -> str | None:
-    """The first part that is neither names, nor a journal, nor numbers."""
+    """The first part that is neither names, nor a journal, nor a mere description."""
     if quoted := _QUOTED.search(text):
         return quoted[1]
     parts = [part.strip(" ,;:") for part in _PARTS.split(text) if re.search(r"[^\W\d]{2}", part)]
     for place, part in enumerate(parts):
-        words = _words(re.sub(r"\d+", " ", part))
-        if _is_names(part, work) or not words or words <= _words(work.venue):
+        before, _, after = text.partition(part)
+        words = _words(re.sub(r"\d+", " ", part)) - _DESCRIPTIONS
+        may_be_names = not re.search(r"\(\d{4}[^()]*\)", before)
+        if (may_be_names and _is_names(part, work)) or words <= _words(work.venue):
             continue
-        is_prose = any(w.islower() and _words(w) for w in re.findall(r"[^\W\d]{4,}", part))
-        has_a_venue = place and place + 1 < len(parts) and not re.search(r"\d[(,:;]|\d\d\d", part)
-        looks_like_a_venue = words & _VENUE_WORDS or re.search(
-            r", \d|\d[(:;]|^In\b|\b[A-Z]\b ", part
-        )
-        if (is_prose and len(words) > 1) or (
-            has_a_venue and len(words) > 1 + bool(looks_like_a_venue)
-        ):
-            return part
-        if len(words) > 3 and not looks_like_a_venue:
+        if part[0].islower() and part.split()[0].islower():
+            continue
+        if _VOLUME.search(part) or _YEAR_AND_VOLUME.match(after):
+            continue
+        is_between = 0 < place < len(parts) - 1
+        if len(words) >= _fewest_words(part, is_between, after.startswith(" (") and not place):
             return part
     return None
+
+
+def _fewest_words(part: str, is_between: bool, may_be_a_body: bool) -> int:
+    """How long it must be to count as a title. In capitals, it may name a journal or a body."""
+    if any(word.islower() and _words(word) for word in re.findall(r"[^\W\d]{4,}", part)):
+        return 2
+    is_a_venue = bool(_VENUE.search(part))
+    if is_between:  # between the authors and a venue there is only room for a title
+        return 2 + is_a_venue
+    if is_a_venue or may_be_a_body:
+        return 9
+    return 2 if re.search(r" (for|from|to|via|with) |[:?]", part) else 4
 
 
 def _is_names(part: str, work: Work) -> bool:

@@ -17,7 +17,7 @@ def audit_page(audit: Audit) -> str:
 def audit_context(audit: Audit) -> dict[str, Any]:
     return {
         "audit": audit,
-        "headlines": list(headlines(audit)) + ([] if audit.links else audit.outcome.hints),
+        "headlines": list(headlines(audit)),
         "mix": Counter(name_of(link.item) for link in audit.links).most_common(),
         "numbered": {
             id(claim.sentence): (n, claim) for n, claim in enumerate(audit.claims, start=1)

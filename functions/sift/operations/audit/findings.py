@@ -35,7 +35,7 @@ class Place(NamedTuple):
 class AuditedLink(NamedTuple):
     item: Item
     place: Place  # where its address is first written
-    cited_at: Place | None  # the first sentence that cites it
+    cited_at: Place | None  # the first claim that cites it
     never_cited: bool  # it is only in the list of sources
 
     @property

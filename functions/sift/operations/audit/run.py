@@ -1,16 +1,14 @@
 """Running an audit."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from sift.citations.bibliography import CITATION
 from sift.citations.files import check_count, identity
 from sift.citations.prose import Mention
 from sift.citations.report import Sentence
@@ -22,17 +20,15 @@ from sift.models.keys import LLM_KEY
 from sift.models.outcome import Outcome
 from sift.models.results import SearchResult, read_result
 from sift.operations.audit.findings import Audit, AuditedLink, CitedSentence, Place, Unresolved
+from sift.operations.audit.references import apply_records, references_in, start_asking
 from sift.operations.audit.summary import explain_no_links
 from sift.operations.classify import ClassifyRequest
 from sift.operations.in_parts import run_in_parts
 from sift.operations.verify import ClaimChecking
-from sift.pipeline.conclude import count_calls, sum_up, weigh
+from sift.pipeline.conclude import count_calls, sum_up
 from sift.pipeline.pipeline import Pipeline
-from sift.references.check import Reference, ask_registries, compare_with_page
-from sift.references.registries import Registries
-from sift.rules.cautions import CAUTIONS
 from sift.settings import Settings
-from sift.transport.deadline import Deadline, Workers
+from sift.transport.deadline import Deadline
 from sift.types import CheckedClaim
 
 MAX_CLAIMS = 20_000
@@ -76,7 +72,7 @@ def audit(
     written = _distinct_links(documents)
     sentences = [(s, Place(d, d.place(s.line))) for d in documents for s in d.report.sentences]
     claims = _claims(sentences)
-    references = [found for document in documents for found in _references(document)]
+    references = [found for document in documents for found in references_in(document)]
     fields = {
         "results": _results([url for url, _ in written.values()], options.saved),
         "claims": [ClaimToCheck(sentence.text[:2000], sentence.urls) for sentence, _ in claims],
@@ -86,7 +82,7 @@ def audit(
     checker = request.checker  # made now, so that every part shares it
 
     could_fetch = settings.pages == "on" and options.read
-    asking = _start_asking([r for r, _ in references] * could_fetch, options, settings)
+    asking = start_asking([r for r, _ in references] * could_fetch, options.look_up, settings)
     if options.read:
         pipeline.retractions.keep_fresh(waits=True)
     with progress("Reading", len(written)) as advance:
@@ -95,7 +91,7 @@ def audit(
     _decide(outcome, [sentence for sentence, _ in claims], pipeline)
     with progress("Checking references", 0):
         asking()
-    _apply_records([r for r, _ in references], outcome)
+    apply_records([r for r, _ in references], outcome)
     sum_up(outcome)
     outcome.hints_by_topic["pages"] = []  # the audit's own totals count them
     if not written:
@@ -145,9 +141,12 @@ def _links(
     sentences: list[tuple[Sentence, Place]],
 ) -> list[AuditedLink]:
     cited: dict[str, Place] = {}
+    claimed: dict[str, Place] = {}
     for sentence, place in sentences:
-        for url in sentence.urls:
-            cited.setdefault(identity(url), place)
+        for key in map(identity, sentence.urls):
+            cited.setdefault(key, place)
+            if sentence.is_claim:
+                claimed.setdefault(key, place)
     listed = {
         identity(url)
         for document in {id(p.document): p.document for p in cited.values()}.values()
@@ -155,7 +154,7 @@ def _links(
         for url in entry.urls
     }
     return [
-        AuditedLink(item, place, cited.get(key), key in listed and key not in cited)
+        AuditedLink(item, place, claimed.get(key), key in listed and key not in cited)
         for item, (key, (_, place)) in zip(items, written.items(), strict=True)
     ]
 
@@ -171,39 +170,3 @@ def _decide(outcome: Outcome, sentences: list[Sentence], pipeline: Pipeline) -> 
     for sentence, claim in zip(sentences, outcome.claims, strict=True):
         if sentence.borrows and claim["finding"] == "not_found":
             claim["finding"], claim["reason"] = "not_checked", _BORROWED
-
-
-def _references(document: Document) -> Iterator[tuple[Reference, Place]]:
-    """The scholarly entries in its list of sources, and then the other papers that it links."""
-    listed = set()
-    for entry in document.report.entries:
-        listed |= set(map(identity, entry.urls))
-        text = " ".join([entry.text, *entry.urls]).strip()
-        reference = Reference(text, entry.urls, bool(CITATION.match(entry.text[:1500])))
-        if reference.is_citation or reference.doi or reference.is_on_pubmed:
-            yield reference, Place(document, document.place(entry.line))
-    for url, line in document.links:
-        reference = Reference(url, [url], is_citation=False)
-        if identity(url) not in listed and (reference.doi or reference.is_on_pubmed):
-            yield reference, Place(document, line)
-
-
-def _start_asking(
-    references: list[Reference], options: Options, settings: Settings
-) -> Callable[[], None]:
-    """The registries are asked while the pages are read. Each of their calls has a deadline."""
-    urls = settings.doi_url, settings.crossref_url, settings.datacite_url
-    registries = Registries(*urls, settings.contact_email)
-    work = partial(ask_registries, references, registries, options.look_up)
-    return Workers(1).start(work, Deadline.after(0)).future.result
-
-
-def _apply_records(references: list[Reference], outcome: Outcome) -> None:
-    items = {page_key(item.result.url): item for item in outcome.fetched}
-    for reference in references:
-        for item in filter(None, (items.get(page_key(url)) for url in reference.urls)):
-            compare_with_page(reference, item)
-            notice = reference.work and reference.work.notice
-            if notice and notice not in item.cautions:
-                item.cautions = [code for code in CAUTIONS if code in (notice, *item.cautions)]
-                weigh(item, outcome)

@@ -48,6 +48,8 @@ def explain_no_links(documents: list[Document]) -> str:
 
 
 def headlines(audit: Audit) -> Iterator[str]:
+    if not audit.links:
+        yield from audit.outcome.hints
     if audit.claims:
         findings = Counter(claim.checked["finding"] for claim in audit.claims)
         yield f"{counted(len(audit.claims), 'claim')}: {_listed(findings, _CLAIMS)}."
