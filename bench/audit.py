@@ -1,20 +1,31 @@
-"""Whether `sift audit` takes time in proportion to the links, up to its limit."""
+"""An audit against its fetching alone, and its time and memory up to the limit on links."""
 
+import itertools
 import os
 import resource
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 
+import httpx
+
+import sift
 from bench.common import show
+from bench.latency import timed
+from bench.reading import sample_page
+from sift.pipeline.schedules import PAGES_AT_ONCE
 from tests.fakes.web import Web
-from tests.support import SIFT
+from tests.support import ROOT, SIFT, read_lines
 
 PAGE = "<title>Radon</title><article>" + "<p>Radon is a gas that seeps into homes.</p>" * 400
+CLAIM = "Radon seeps into 3 homes in 10."
+PAGE_DELAYS = [0.5 + 0.02 * n for n in range(50)]
 
 
 def cpu_seconds(folder, links, *options):
     """Each run has a data folder of its own, so that none gains from another's."""
     urls = [f"http://site{n % 500}.example/notes/{n}" for n in range(links)]
-    (report := folder / "report.md").write_text(" ".join(f"[A claim]({url})." for url in urls))
+    (report := folder / "report.md").write_text("\n\n".join(f"{CLAIM} [1]({url})" for url in urls))
     variables = os.environ | {"SIFT_DATA_DIR": str(folder / f"{links}{options}")}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with Web() as web:
@@ -26,8 +37,42 @@ def cpu_seconds(folder, links, *options):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def against_fetching(folder):
+    """100 citations on 50 pages, beside plain requests for them, as many at once."""
+    texts = [row["description"] for row in read_lines(ROOT / "datasets" / "hard_cases.jsonl")[:50]]
+    fresh, report, html = itertools.count().__next__, folder / "cited.md", sample_page()
+    with Web() as web, httpx.Client(proxy=web.url) as client:
+        os.environ.update(SIFT_PAGES_PROXY=web.url)
+
+        def new_pages():
+            urls = [f"http://site{fresh()}.example/" for _ in PAGE_DELAYS]
+            web.pages.update(dict.fromkeys(urls, html))
+            web.delays.update(zip(urls, PAGE_DELAYS, strict=True))
+            return urls
+
+        def fetch():
+            with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:
+                list(
+                    pool.map(
+                        lambda url: (client.get(f"{url}robots.txt"), client.get(url)), new_pages()
+                    )
+                )
+
+        def audit():
+            cited = zip(texts * 2, new_pages() * 2, strict=True)
+            report.write_text("\n\n".join(f"{text} [1]({url})" for text, url in cited))
+            assert len(sift.audit(report)["claims"]) >= 100
+
+        audit()
+        return median(timed(audit, 3)) / median(timed(fetch, 3))
+
+
 def run(folder):
+    show("100 citations on 50 pages", against_fetching(folder), "times the fetching", 1.15)
     for label, options in (("not read", ["--no-read"]), ("read", [])):
         quarter, whole = (cpu_seconds(folder, links, *options) for links in (2_500, 10_000))
         show(f"10,000 links, {label}: CPU", whole, "s")
         show(f"10,000 links, {label}: against 2,500", whole / quarter, "times", 5)
+
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+    show("10,000 links: peak memory", peak, "MB", 500)

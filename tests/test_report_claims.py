@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sift
-from sift.citations.report import Report
+from sift.citations.files import identity
+from sift.documents.load import load
+from sift.inputs.files import UserFile
 
 A, B, C = (f"http://{name}.example/report" for name in "abc")
 LIST = f"\n\n## Sources\n1. First {A}\n2. Second {B}\n3. Third {C}\n"
@@ -48,8 +50,13 @@ def tied(cli):
         (f"- {FERRY} [1]\n- Nobody cites this.{LIST}", [A]),
         (f"| {FERRY} [2] |\n|---|{LIST}", [B]),
         (f'<html><p>{FERRY}<sup><a href="{A}">1</a></sup></p>', [A]),
+        (f"{FERRY}[^1][^2]\n\n[^1]: {A}\n\n[^2]: {B}", [A, B]),
+        (f"{FERRY}[1][2]\n\n[1]: {A}\n[2]: {B}", [A, B]),
+        (f"{FERRY}[^1]\n\n[^1]: {A}/New figures/in 2024.pdf", [f"{A}/New%20figures/in%202024.pdf"]),
+        (f"{FERRY} [4]\n\n# Sources\n[\\[4\\]]({B}) Harbour", [B]),
+        (f"{FERRY} {A}/_drafts/a_b_", [f"{A}/_drafts/a_b_"]),
     ],
-    ids=range(13),
+    ids=range(18),
 )
 def test_each_style_of_citation_leads_from_the_sentence_to_its_sources(tied, report, urls):
     assert tied(report) == [(1, FERRY, urls)]
@@ -158,9 +165,12 @@ def test_python_returns_what_json_prints(cli, pages, tmp_path):
 
 _pieces = ["Ferries run daily", ". ", "\n", "\n\n", "[1]", "[^a]", "[2-4]", f"[x]({A})", "|", "- "]
 _pieces += [".3 ", "`", "(", ")", "<sup>2</sup>", "# Sources\n", "1. ", A, "\\", "[", "【1†L2】"]
+_pieces += [f'<img src="{B}">', f'<a href="{C}">here</a>']
 
 
 @given(st.lists(st.sampled_from(_pieces), max_size=25).map("".join))
-def test_any_report_gives_sentences_on_its_own_lines(text):
-    for sentence in Report(text).sentences:
+def test_any_report_gives_sentences_on_its_own_lines_and_invents_no_address(text):
+    document = load(UserFile("report.md", f"Notes\n{text}".encode()))
+    for sentence in document.report.sentences:
+        assert set(map(identity, sentence.urls)) <= {identity(url) for url, _ in document.links}
         assert 1 <= sentence.line <= text.count("\n") + 2

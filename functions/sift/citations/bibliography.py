@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sift.citations.paragraphs import Paragraph
 
-_HEADING = re.compile(
+NAMES_THE_LIST = re.compile(
     r"[\W\d]*((selected |key |list of )?(references?|sources?|citations)"
     r"( (list|cited|used|and .{1,20}))?|works cited|bibliography|(foot|end)notes|literature cited"
     r"|further reading|quellen|literatur(verzeichnis)?|r[eé]f[eé]renc(e|ia)s|fuentes|参考文献)\W*",
@@ -33,7 +33,7 @@ def entries_among(paragraphs: Sequence[Paragraph]) -> list[bool]:
     in_list = False
     for paragraph in paragraphs:
         text = paragraph.text
-        names_the_list = bool(_HEADING.fullmatch(text[:60]))
+        names_the_list = bool(NAMES_THE_LIST.fullmatch(text[:60]))
         if paragraph.kind == "heading" or names_the_list:
             in_list = names_the_list
         label = LABEL.match(text)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-from sift.citations.markup import inline_spans
-from sift.citations.prose import BARE_ID, as_link, in_prose
+from sift.citations.markup import in_markdown, inline_spans
+from sift.citations.prose import BARE_ID, as_link
 from sift.text.plain import unescape
 
 _NUMBER = r"[1-9]\d{0,3}(?:\.\d{1,2})?"
@@ -21,7 +21,7 @@ _MARKER = re.compile(
     r"(?P<trailing>[1-9]\d{0,2})(?=\s|$|[A-Z][a-z]|\|)"
     r"|(?<=[.,;:])(?P<small>[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2})"
     rf"|(?P<address><?(?:https?://|www\.|(?i:doi):? ?10\.)[^\s<>|]+>?|(?i:{BARE_ID.pattern}))"
-    r"|\$[^$\s][^$\n]{0,200}(?<=[\]}])\$"
+    r"|\$[^$\s][^$\n]{0,200}(?<=[\]}])\$|<img\b[^<>]{0,2000}>"  # these two hold no marker
 )
 _AS_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 # A link's label that is no part of the sentence.
@@ -31,6 +31,8 @@ _ONLY_A_LABEL = re.compile(
 _MARKUP = re.compile(
     r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_(?=\w)|(?<=\w)_(?!\w)|</?[a-z][^<>]{0,200}>|\\(?=[!-/:-@\[-`{-~])"
 )
+# Markdown would read these as one link, labelled by the first.
+_TWO_MARKERS = re.compile(r"\[\^[\w-]+\](\[\^[\w-]+\])?|\[\d+\]\[\d+\]")
 _HIDDEN = re.compile(r"<span style=.display: ?none.>[^<]*</span>")
 _MAX_RANGE = 50
 
@@ -85,8 +87,10 @@ def _cuts(markdown: str, env: dict[str, Any]) -> Iterator[tuple[int, int, str, M
     """Each stretch to cut out, with the words that stay in its place, and its mark."""
     position = 0
     for start, end, token in inline_spans(markdown, env) if re.search("[`<[]", markdown) else ():
+        if _TWO_MARKERS.fullmatch(written := markdown[start:end]):
+            continue
         yield from _markers(markdown, position, start)
-        written, position = markdown[start:end], end
+        position = end
         if token.type != "link_open":
             yield start, end, token.content if token.type == "code_inline" else "", None
             continue
@@ -106,7 +110,7 @@ def _markers(markdown: str, start: int, end: int) -> Iterator[tuple[int, int, st
     for found in _MARKER.finditer(markdown, start, end):
         written = re.sub(r"[\\\ue200-\ue202]", "", found[0])
         if found["address"]:
-            for url, _ in in_prose(_plain(found[0].strip("<>"))):
+            for url, _ in in_markdown(found[0]):
                 after = len(re.sub(r".*[^.,;:!?)\]]", "", found[0])) - url.endswith(")")
                 yield found.start(), found.end() - max(0, after), "", Mark(0, url, url)
         elif found["chatgpt"] or found["note"]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sift.citations.bibliography import LABEL, entries_among
+from sift.citations.bibliography import LABEL, NAMES_THE_LIST, entries_among
 from sift.citations.marks import Mark, Marked, read_marks, tidy
 from sift.citations.markup import in_markdown
 from sift.citations.paragraphs import Kind, Paragraph, paragraphs_of
@@ -25,7 +25,10 @@ _POINTS_ELSEWHERE = re.compile(
 )
 _ONLY_CITES = re.compile(r"\W*((sources?|references?) ?(:.*|\W*)|via\b.{0,80})?", re.I)
 _ONLY_MARKERS = re.compile(r"(?:\[[\\[\]^\d, -]++(?:\(\S+\))?\s*+)++")
+# Once ChatGPT has linked a number, it may use the number alone.
+_NUMBERED_LINK = re.compile(r"\[\\\[(\d{1,4})\\\]\]\((https?://[^\s()\\]+)\)")
 _LEAST_WORDS = 3
+_END_OF_A_LINE = 40
 _SENTENCE_IN_A_CELL = 6
 _LEAST_GUESSES = 3  # with no list of sources, bare digits are markers only if they are a habit
 _ANY_NUMBER = frozenset(map(str, range(1, 1000)))
@@ -37,6 +40,7 @@ class Sentence:
     line: int
     marks: list[Mark] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
+    unresolved: list[str] = field(default_factory=list)
     is_claim: bool = False
     borrows: bool = False  # its sources are those at the end of its paragraph
 
@@ -65,13 +69,17 @@ class Report:
         self._by_label: dict[str, list[Entry]] = defaultdict(list)
         for entry in (entry for entry in self.entries if entry.label):
             self._by_label[str(entry.label)].append(entry)
+        for label, url in _NUMBERED_LINK.findall(markdown):
+            self._by_label.setdefault(label, [Entry("", 0, label, [url])])
         body = _with_stray_markers(paragraph for paragraph, is_entry in kinds if not is_entry)
         self._guesses = self._by_label.keys() | (
             _ANY_NUMBER if self._trails_digits(body) else set()
         )
         self.unresolved: list[tuple[int, str]] = []
         self.blocks = [
-            Block(paragraph.kind, list(self._sentences(paragraph))) for paragraph in body
+            Block(paragraph.kind, list(self._sentences(paragraph)))
+            for paragraph in body
+            if not NAMES_THE_LIST.fullmatch(paragraph.text[:60])
         ]
 
     @property
@@ -86,8 +94,9 @@ class Report:
             urls = list(dict.fromkeys(url for url, _ in in_markdown(markdown)))
             text = tidy(read_marks(markdown, self._env, ()).text)
             name = label[1] if label else paragraph.number
-            if entries and entries[-1].label and not (name or entries[-1].urls) and urls:
-                above = entries.pop()  # its address is on a line of its own
+            is_the_rest = not name and (urls or len(text) < _END_OF_A_LINE)
+            if is_the_rest and entries and entries[-1].label and not entries[-1].urls:
+                above = entries.pop()
                 entries.append(above._replace(text=f"{above.text} {text}".strip(), urls=urls))
             elif text or name or not (entries and entries[-1].urls):
                 entries.append(Entry(text, paragraph.line, name, urls))
@@ -149,6 +158,7 @@ class Report:
                         mark.written if len(lost) == len(mark.labels) else f"[{', '.join(lost)}]"
                     )
                     self.unresolved.append((sentence.line, written))
+                    sentence.unresolved.append(written)
             sentence.urls = list(dict.fromkeys(sentence.urls))
             sentence.is_claim = may_claim and has_a_source and _states_something(sentence.text)
         _share_the_last_citation(sentences)

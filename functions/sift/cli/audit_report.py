@@ -9,13 +9,13 @@ from sift.cli.output import console, print_lines
 from sift.cli.results import ACTION_STYLES, NOT_READ, closing, looks, tier_mix, warnings
 from sift.cli.wrapping import copyable, hang, wrap
 from sift.models.evidence import counted
-from sift.operations.audit.findings import Audit, AuditedLink
+from sift.operations.audit.findings import Audit, AuditedLink, Place
 from sift.operations.audit.summary import describe_reference, headlines
 from sift.references.check import Reference
 from sift.text.plain import one_line
 
 _ALARMS = {"dead": "bold white on red", "unreachable": "bold red"}
-_MARKERS_SHOWN = 10
+_FIRST_FEW = 5
 
 
 def print_audit(audit: Audit) -> None:
@@ -48,13 +48,14 @@ def _problems(audit: Audit, width: int) -> Iterator[Text]:
     for link in links[len(grave) :]:
         yield from _link(link, audit, width)
     if audit.unresolved:
-        shown = [
-            f"{one_line(text, 30)} ({audit.where(at)})"
-            for text, at in audit.unresolved[:_MARKERS_SHOWN]
-        ]
-        more = len(audit.unresolved) - len(shown)
-        listed = ", ".join(shown) + f", and {more:,} more in --json" * bool(more)
+        listed = _first_few([(one_line(text, 30), at) for text, at in audit.unresolved], audit)
         yield from [*wrap(Text.assemble(("No source for: ", "bold"), listed), width), Text()]
+
+
+def _first_few(named: list[tuple[str, Place]], audit: Audit) -> str:
+    shown = [f"{name} ({audit.where(place)})" for name, place in named[:_FIRST_FEW]]
+    more = len(named) - len(shown)
+    return ", ".join(shown) + f", and {more:,} more in --json" * bool(more)
 
 
 def _the_rest(audit: Audit, width: int) -> Iterator[Text]:
@@ -69,12 +70,8 @@ def _the_rest(audit: Audit, width: int) -> Iterator[Text]:
     for link in shown:
         yield from _link(link, audit, width) if in_full else _in_brief(link, audit, width)
     if uncited := [link for link in audit.links if link.never_cited]:
-        places = ", ".join(str(link.place.line) for link in uncited[:_MARKERS_SHOWN])
-        more = f", and {len(uncited) - _MARKERS_SHOWN:,} more" * (len(uncited) > _MARKERS_SHOWN)
-        yield from wrap(
-            Text(f"Never cited: the sources at {uncited[0].place.document.unit} {places}{more}."),
-            width,
-        )
+        named = [(one_line(x.item.result.url, 60), x.place) for x in uncited]
+        yield from wrap(Text.assemble(("Never cited: ", "bold"), _first_few(named, audit)), width)
     if len(shown) < len(rest):
         others = counted(len(rest) - len(shown), "other link")
         yield from wrap(
@@ -93,6 +90,7 @@ def _heading(link: AuditedLink, audit: Audit) -> Text:
         Text(item.action, ACTION_STYLES[item.action]),
         Text.assemble((name, colour), f" {item.weight:.2f}"),
         Text(f"page {state}") if state and state not in _ALARMS else Text(),
+        Text("never cited" * link.never_cited),
     ]
     return Text(" · ").join(filter(None, parts))
 

@@ -1,5 +1,6 @@
 """A user's file as a report: its links, and its sentences if it is prose."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
@@ -13,6 +14,10 @@ from sift.documents.writer import Converted
 from sift.errors import InputError
 from sift.inputs.files import UserFile
 
+# Perplexity writes a file's name with its spaces, where a footnote is only an address.
+_ADDRESS_WITH_SPACES = re.compile(
+    r"^(\[\^\w+\]: )(https?://[^\s/]+/\S*/[\w-]+(?: [\w/.-]+){1,12}\.pdf)$", re.M
+)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -47,7 +52,7 @@ def load(file: UserFile, form: str | None = None) -> Document:
         from sift.documents.pdf import from_pdf
 
         return _converted(file.name, from_pdf(file.name, file.data), "page")
-    text = file.text()
+    text = _ADDRESS_WITH_SPACES.sub(lambda m: m[1] + m[2].replace(" ", "%20"), file.text())
     links = first_mentions(FORMATS[form := form or format_of(file.name, text)](text))
     if form in ("markdown", "text"):
         return Document(file.name, links, Report(text))
