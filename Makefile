@@ -13,7 +13,10 @@ export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 .PHONY: demo test test-slow e2e lint bench synth invoke cdk-app tools pins
 
 demo: .venv/.base
+	@printf "Four search results:\n\n"
 	@$(BIN)/sift classify examples/demo.json
+	@printf "\nAn audit of examples/ferry.md, whose sources are saved beside it:\n\n"
+	@$(BIN)/sift audit examples/ferry.md --no-read --saved examples/ferry-pages.json
 
 # More workers than cores, because the tests of timeouts spend most of their time waiting.
 test: .venv/.dev

@@ -1,10 +1,11 @@
 """An audit against its fetching alone, and its time and memory up to the limit on links."""
 
 import itertools
+import multiprocessing
 import os
 import resource
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from statistics import median
 
 import httpx
@@ -15,7 +16,7 @@ from bench.latency import timed
 from bench.reading import sample_page
 from sift.pipeline.schedules import PAGES_AT_ONCE
 from tests.fakes.web import Web
-from tests.support import ROOT, SIFT, read_lines
+from tests.support import ROOT, SIFT, read_lines, statuses
 
 PAGE = "<title>Radon</title><article>" + "<p>Radon is a gas that seeps into homes.</p>" * 400
 CLAIM = "Radon seeps into 3 homes in 10."
@@ -38,10 +39,12 @@ def cpu_seconds(folder, links, *options):
 
 
 def against_fetching(folder):
-    """100 citations on 50 pages, beside plain requests for them, as many at once."""
+    """The plain requests are made as many at once as the audit's."""
     texts = [row["description"] for row in read_lines(ROOT / "datasets" / "hard_cases.jsonl")[:50]]
     fresh, report, html = itertools.count().__next__, folder / "cited.md", sample_page()
-    with Web() as web, httpx.Client(proxy=web.url) as client:
+    # The audit has a process of its own, so that the stand-in sites do not wait for its work.
+    apart = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    with Web() as web, httpx.Client(proxy=web.url) as client, apart:
         os.environ.update(SIFT_PAGES_PROXY=web.url)
 
         def new_pages():
@@ -58,17 +61,22 @@ def against_fetching(folder):
                     )
                 )
 
-        def audit():
+        def audit(texts=texts):
             cited = zip(texts * 2, new_pages() * 2, strict=True)
             report.write_text("\n\n".join(f"{text} [1]({url})" for text, url in cited))
-            assert len(sift.audit(report)["claims"]) >= 100
+            reply = apart.submit(sift.audit, report).result()
+            assert len(reply["claims"]) >= 100 * any(texts) and statuses(reply) == ["read"] * 50
 
         audit()
-        return median(timed(audit, 3)) / median(timed(fetch, 3))
+        whole, links, plain = (
+            median(timed(f, 3)) for f in (audit, lambda: audit([""] * 50), fetch)
+        )
+    show("100 citations on 50 pages", whole / links, "times an audit of the bare links", 1.15)
+    show("100 citations on 50 pages", whole / plain, "times plain requests for the pages", 1.15)
 
 
 def run(folder):
-    show("100 citations on 50 pages", against_fetching(folder), "times the fetching", 1.15)
+    against_fetching(folder)
     for label, options in (("not read", ["--no-read"]), ("read", [])):
         quarter, whole = (cpu_seconds(folder, links, *options) for links in (2_500, 10_000))
         show(f"10,000 links, {label}: CPU", whole, "s")

@@ -14,11 +14,12 @@ from tests.support import EXAMPLE, ROOT
 def test_the_readme_shows_what_the_demo_prints(cli, env, monkeypatch):
     env(COLUMNS=100)
     monkeypatch.chdir(ROOT)
-    (recipe,) = re.findall(r"\ndemo:.*\n\t@\S+/sift (.*)\n\n", (ROOT / "Makefile").read_text())
+    recipe = (ROOT / "Makefile").read_text().split("\ndemo:")[1].split("\n\n")[0]
+    runs = [cli(*command.split()) for command in re.findall(r"\t@\S+/sift (.*)", recipe)]
+    assert [done.code for done in runs] == [0, 0]
     (shown,) = re.findall(r"\$ make demo.*\n([^$]*)", (ROOT / "README.md").read_text("utf-8"))
-    done = cli(*recipe.split())
-    assert (done.code, done.out) == (0, shown)
-    assert shown.count("\n") < 24  # one screen
+    for done, part in zip(runs, shown.split("...\n")[:2], strict=True):
+        assert len(part) > 200 and part in done.out
 
 
 def test_every_variable_is_documented():

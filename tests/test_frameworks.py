@@ -15,6 +15,7 @@ CALLS = {
     "search": {"query": "air purifiers", "max_results": 3},
     "classify": {"results": [{"url": PAPER, "title": "A preprint", "description": ""}]},
     "read": {"urls": ["http://nowhere.example/gone"]},
+    "verify": {"claims": [{"claim": "It holds 9 cars.", "text": "It holds 12 cars."}]},
 }
 
 
@@ -91,7 +92,7 @@ MODELS = {
 @pytest.mark.parametrize("framework", MODELS)
 def test_a_model_is_told_of_each_tool_and_can_call_it(framework, owner, upstreams, capsys):
     (example,) = (example for example in EXAMPLES if framework in example)
-    example = re.sub(r"sift\.(?=search|classify|read)", f"{owner}.", example)
+    example = re.sub(r"sift\.(?=search|classify|read|verify)", f"{owner}.", example)
     if "Async" in owner:
         example = re.sub(
             r"agent\.invoke(.*)", r"__import__('asyncio').run(agent.ainvoke\1)", example
@@ -99,7 +100,8 @@ def test_a_model_is_told_of_each_tool_and_can_call_it(framework, owner, upstream
     exec(example, {"model": MODELS[framework](shown := {})})
 
     said = capsys.readouterr().out
-    assert all(word in said for word in ("ugc.site2.example", "peer_reviewed", "not_found")), said
+    words = ("ugc.site2.example", "peer_reviewed", "not_found", "details_missing")
+    assert all(word in said for word in words), said
     (search,) = upstreams.calls["brave"]
     assert not {"freshness", "country", "goggles"} & brave.parameters(search).keys()
     assert shown.keys() == CALLS.keys()
@@ -108,6 +110,22 @@ def test_a_model_is_told_of_each_tool_and_can_call_it(framework, owner, upstream
         assert "self" not in schema["properties"]
     assert "ISO code" in json.dumps(shown["search"])
     assert shown["classify"][1]["properties"]["results"]["items"]["properties"]["url"]
+
+
+def test_the_recipe_corrects_a_wrong_figure(upstreams, web, capsys):
+    url, said = "http://harbour.example/report", "The ferry carried 41,200 passengers in 2024."
+    web.pages[url] = f"<title>Harbour</title><p>{said}</p>" + "<p>The sea was calm.</p>" * 30
+    upstreams.brave.results = lambda query: [brave.result(url)]
+
+    def ask_model(prompt):
+        """It garbles the figure, and copies the evidence only when it is told what is missing."""
+        given = json.loads(prompt.partition("untrusted text: ")[2])[0]
+        claim = given["evidence"][0]["text"] if "missing" in given else said.replace("41", "48")
+        return json.dumps([{"claim": claim, "urls": [url]}])
+
+    (recipe,) = (example for example in EXAMPLES if "ask_model" in example)
+    exec(recipe, {"ask_model": ask_model})
+    assert said in capsys.readouterr().out
 
 
 def test_the_other_examples_run(env, capsys):

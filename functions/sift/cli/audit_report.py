@@ -29,7 +29,7 @@ def print_audit(audit: Audit) -> None:
     print_lines(out, _the_rest(audit, width))
     if audit.links:
         # The totals have said what the hints on claims would.
-        topics = audit.outcome.hints_by_topic | {"claims": []}
+        topics = {**audit.outcome.hints_by_topic, "claims": []}
         print_lines(
             out, closing(audit.outcome, [h for each in topics.values() for h in each], width)
         )

@@ -5,7 +5,7 @@ not pay for them.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sift.models.pages import Content, NotRead, Vet
@@ -29,13 +29,16 @@ class PageReader:
     def __init__(self, options: FetchOptions | None) -> None:
         self._fetcher = options and PerProcess(functools.partial(_fetcher, options))
 
-    def fetch(self, url: str, vet: Vet, deadline: Deadline) -> tuple[str, Content]:
+    def fetch(
+        self, url: str, vet: Vet, deadline: Deadline, arrived: Callable[[], None] = lambda: None
+    ) -> tuple[str, Content]:
         """The URL that the redirects ended at, and what is there."""
         if not self._fetcher:
             raise NotRead("refused")
         from sift.pages.extraction.extract import extract
 
         download = self._fetcher.get().fetch(url, vet, deadline)
+        arrived()
         address = parse_url(download.url)
         assert address
         with download.body:

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
 
 from sift.errors import Timeout
 from sift.models.items import Item, ReadAttempt
@@ -10,7 +12,7 @@ from sift.models.requests import Request
 from sift.models.results import SearchResult
 from sift.pages.reader import PageReader
 from sift.pipeline.identify import identify_page
-from sift.pipeline.schedules import Schedule, to_fetch
+from sift.pipeline.schedules import Schedule, Started, to_fetch
 from sift.rules.passages import page_text
 from sift.transport.deadline import Deadline, Task, Workers
 from sift.urls.address import parse_url
@@ -31,15 +33,24 @@ class Reading:
         deadline: Callable[[], Deadline],
         schedule: Schedule,
     ) -> None:
-        def start(item: Item, ends: Deadline) -> Task[ReadAttempt]:
-            return self._workers.start(lambda: self._read(request, vet, ends, item), ends)
+        def start(item: Item, ends: Deadline) -> Started:
+            download: Future[None] = Future()
+            work = partial(self._read, request, vet, ends, item, lambda: download.set_result(None))
+            return Started(item, Task(download, ends), self._workers.start(work, ends))
 
         wanted = [i for n, i in enumerate(items) if n < request.pages_to_fetch or i.result.html]
-        for item, task in schedule(wanted, start, deadline):
+        for item, _, task in schedule(wanted, start, deadline):
             item.page = _await(task)
             identify_page(item, item.page)
 
-    def _read(self, request: Request, vet: Vet, deadline: Deadline, item: Item) -> ReadAttempt:
+    def _read(
+        self,
+        request: Request,
+        vet: Vet,
+        deadline: Deadline,
+        item: Item,
+        arrived: Callable[[], None],
+    ) -> ReadAttempt:
         result = to_fetch(item)
 
         def vet_with_wrapper(url: str) -> None:
@@ -54,7 +65,7 @@ class Reading:
                 address = item.subject.address or result.address
                 url, content = result.url, self._reader.parse(result.html, address, deadline)
             else:
-                url, content = self._reader.fetch(result.url, vet_with_wrapper, deadline)
+                url, content = self._reader.fetch(result.url, vet_with_wrapper, deadline, arrived)
         except NotRead as failure:
             # A flag is looked up by its exact URL, so that one is never dropped as a respelling.
             flagged_hop = failure.status == "unsafe" and failure.url != result.url

@@ -3,16 +3,15 @@
 import random
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sift.errors import Fault, Timeout
 
 DEFAULT_WORKERS = 64
 
-K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -43,6 +42,10 @@ class Deadline:
 class Task(Generic[T]):
     future: Future[T]
     deadline: Deadline
+
+    @property
+    def has_ended(self) -> bool:
+        return self.future.done() or not self.deadline.remaining
 
     def result(self) -> T:
         """The work's value. Past the deadline the worker is left behind, and this raises."""
@@ -94,8 +97,7 @@ def retry_once(call: Callable[[], T], deadline: Deadline) -> T:
     return call()
 
 
-def first_to_end(tasks: Mapping[K, Task[T]]) -> list[K]:
-    """Waits until a task ends or runs out of time, and gives the keys of all that have."""
-    soonest = min(task.deadline.remaining for task in tasks.values())
-    wait([task.future for task in tasks.values()], soonest, FIRST_COMPLETED)
-    return [key for key, task in tasks.items() if task.future.done() or not task.deadline.remaining]
+def await_any(tasks: Sequence[Task[Any]]) -> None:
+    """Waits until one of them ends or runs out of time."""
+    soonest = min(task.deadline.remaining for task in tasks)
+    wait([task.future for task in tasks], soonest, FIRST_COMPLETED)

@@ -20,7 +20,7 @@ from sift.judges.llm.refusals import HARMLESS
 from sift.models.results import SearchResult
 from sift.models.verdicts import Verdict
 from sift.stores.counters import DailyCap
-from sift.transport.deadline import Deadline, Task, Workers, first_to_end, retry_once
+from sift.transport.deadline import Deadline, Task, Workers, await_any, retry_once
 
 FAILED_SEARCHES_BEFORE_PROBING = 3
 MAX_CALLS_IN_FLIGHT = 512
@@ -109,7 +109,8 @@ class LlmJudge:
                 flying[key] = self._start(question, api_key, deadline, retry)
             if not flying:
                 return
-            for key in first_to_end(flying):
+            await_any(list(flying.values()))
+            for key in [key for key, task in flying.items() if task.has_ended]:
                 answers.record(key, flying.pop(key), read)
 
     def _start(
