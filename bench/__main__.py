@@ -10,9 +10,10 @@ from bench.common import MISSED
 from sift.api.telemetry import logger
 from tests.support import OFFLINE
 
-QUICK = ["latency", "reading", "verify", "cold_start", "embedded", "overrides", "report"]
-ON_REQUEST = ["audit", "overload", "replay", "soak", "fuzz", "extraction", "passages", "claims"]
-ON_REQUEST += ["references"]
+QUICK = "latency reading thorough verify cold_start embedded overrides report".split()
+ON_REQUEST = """
+    audit overload replay soak fuzz extraction passages claims references copies
+""".split()
 
 if __name__ == "__main__":
     names = sys.argv[1:] or QUICK

@@ -103,7 +103,7 @@ def test_dates_are_enforced_and_undated_results_are_counted(engine, upstreams, f
         (
             "searxng",
             {"query": "!!g :fr <3 a!b", "include_domains": "example"},
-            {"q": "g fr 3 a!b site:example"},
+            {"q": '"!!g" ":fr" "<3" a!b site:example'},
         ),
     ],
 )
@@ -237,3 +237,47 @@ def test_braves_excerpts_are_plain_text(upstreams):
 def test_an_unused_engines_key_is_not_read(upstreams, env):
     env(TAVILY_API_KEY="your key here")
     assert search()["engine"] == "brave"
+
+
+def test_tavily_is_given_a_public_suffix_as_a_pattern(upstreams, env):
+    env(SIFT_ENGINES="tavily")
+    upstreams.brave.results = [result("https://www.nhs.uk/a"), result("https://a.example/")]
+    body = search(include_domains=["gov", "nhs.uk", "bbc.co.uk"], exclude_domains=["com"])
+    assert [each["url"] for each in body["results"]] == ["https://www.nhs.uk/a"]
+    assert upstreams.calls["tavily"][0].json["include_domains"] == [
+        "*.gov",
+        "*.nhs.uk",
+        "bbc.co.uk",
+    ]
+
+
+def test_tavilys_keyless_cap_names_the_key_that_lifts_it(upstreams, env):
+    env(SIFT_ENGINES="tavily")
+    capped = {"error": {"code": "daily_cap_reached", "retry_after_seconds": 7200}}
+    upstreams.faults["tavily"] = (429, capped, {})
+    status, body = send("POST", "/search", {"query": "radon"})
+    assert status == 429 and "free key" in body["error"]["message"]
+
+
+def test_an_empty_searxng_reply_with_a_suspended_engine_may_be_either(upstreams, env):
+    empty = {"query": "x", "results": [], "unresponsive_engines": [["bing", "Suspended"]]}
+    upstreams.faults["searxng"] = (200, empty)
+    env(SIFT_ENGINES="searxng")
+    body = search()
+    assert (body["results"], body["engine"]) == ([], "searxng")
+    assert "nothing to find, or it has an outage" in str(body["summary_hints"])
+    env(SIFT_ENGINES="searxng,brave")
+    assert search()["engine"] == "brave"
+
+
+@pytest.mark.parametrize("word", [":has()", "!important", "<dialog>", "<5", "!!"])
+def test_searxng_is_asked_for_a_word_that_looks_like_a_command(upstreams, env, word):
+    env(SIFT_ENGINES="searxng")
+    search(f"use {word} now")
+    assert upstreams.calls["searxng"][0].params["q"] == [f'use "{word}" now']
+
+
+def test_a_hint_says_that_freshness_drops_some_of_searxngs_engines(upstreams, env):
+    env(SIFT_ENGINES="searxng")
+    assert "skips its engines" in str(search(freshness="week")["summary_hints"])
+    assert "skips its engines" not in str(search()["summary_hints"])

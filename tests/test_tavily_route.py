@@ -1,10 +1,10 @@
-"""POST /tavily/search, through the handler and through Tavily's and LangChain's own clients."""
+"""The /tavily routes, through the handler and through Tavily's and LangChain's own clients."""
 
 import asyncio
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from langchain_tavily import TavilySearch
+from langchain_tavily import TavilyExtract, TavilySearch
 from tavily import AsyncTavilyClient, BadRequestError, InvalidAPIKeyError, TavilyClient
 
 from tests.fakes.brave import pages, parameters, result
@@ -68,6 +68,7 @@ def test_raw_content_is_the_page_under_its_verdict(llm, web):
         ({"search_depth": "advanced", "api_key": "x", "max_results": None}, "count", "10"),
         ({"max_results": 100}, "count", "20"),
         ({"query": "a " * 60}, "q", " ".join("a" * 50)),
+        ({"query": "abcdefghijklmn " * 100}, "q", " ".join(["abcdefghijklmn"] * 26)),
         ({"country": "United Kingdom"}, "country", "GB"),
         ({"country": "atlantis"}, "country", None),
         ({"language": "de"}, "search_lang", "de"),
@@ -76,7 +77,7 @@ def test_raw_content_is_the_page_under_its_verdict(llm, web):
         ({"days": 3, "include_domains": None, "start_date": ""}, "freshness", None),
     ],
 )
-def test_tavilys_fields_reach_the_engine(upstreams, fields, name, sent):
+def test_tavilys_fields_reach_the_engine(upstreams, web, fields, name, sent):
     ask(**fields)
     value = parameters(upstreams.calls["brave"][0]).get(name)
     assert (value and str(value)) == sent
@@ -88,6 +89,10 @@ def test_tavilys_fields_reach_the_engine(upstreams, fields, name, sent):
         ({"include_domains": ["a.example"]}, "a"),
         ({"include_domains": ["a.example"], "include_domains_mode": "prefer"}, "ab"),
         ({"exclude_domains": ["https://a.example"]}, "b"),
+        ({"include_domains": ["a.example/docs", "b.example/doc"]}, "a"),
+        ({"exclude_domains": ["a.example/docs/*", "b.example/blog"]}, "b"),
+        ({"include_domains": [f"s{n}.example" for n in range(299)] + ["b.example"]}, "b"),
+        ({"exclude_domains": [f"s{n}.example" for n in range(149)] + ["b.example"]}, "a"),
         ({"topic": "news", "days": 7}, "a"),
         ({"start_date": str(TODAY - timedelta(7))}, "a"),
         ({"end_date": str(TODAY - timedelta(7))}, "b"),
@@ -95,7 +100,11 @@ def test_tavilys_fields_reach_the_engine(upstreams, fields, name, sent):
 )
 def test_domains_and_dates_filter(llm, fields, kept):
     llm.brave.results = [
-        result(f"https://ugc.{site}.example/", site, page_age=f"{TODAY - timedelta(age)}T00:00:00")
+        result(
+            f"https://ugc.{site}.example/docs/1",
+            site,
+            page_age=f"{TODAY - timedelta(age)}T00:00:00",
+        )
         for site, age in (("a", 1), ("b", 30))
     ]
     assert "".join(r["title"] for r in ask(**fields)["results"]) == kept
@@ -119,8 +128,47 @@ def test_errors_have_tavilys_shape(method, body, status, words):
     assert words in reply["detail"]["error"] and "hush" not in reply["detail"]["error"]
 
 
+def test_a_caller_is_told_of_an_answer_or_a_query_that_sift_cannot_give_in_full(upstreams):
+    assert ask()["answer"] is None
+    assert "no answer was written" in ask(include_answer="advanced")["answer"]
+    assert "only its start" in str(ask(query="word " * 200)["summary_hints"])
+
+
+def test_an_advanced_search_is_thorough(llm, web):
+    llm.brave.results = pages(*["ugc"] * 10, "regulated_primary")
+    assert "a second search added 1" in str(ask(search_depth="advanced")["summary_hints"])
+
+
+PAGE, GONE = "http://ugc.a.example/radon", "http://ugc.a.example/gone"
+RADON = "<title>Radon</title>" + "<p>Fans move air.</p>" * 200 + "<p>Seal the cracks first.</p>"
+
+
+def test_extract_gives_each_page_under_its_verdict_or_says_why_not(llm, web):
+    many = [f"http://ugc.s{n}.example/" for n in range(18)]
+    web.pages |= dict.fromkeys([PAGE, *many], RADON)
+    _, body = send("POST", "/tavily/extract", {"urls": [PAGE, GONE, *many], "format": "text"})
+    assert [result["url"] for result in body["results"]] == [PAGE, *many]
+    assert body["results"][0]["raw_content"].startswith("[sift: ugc, keep.]\n> ")
+    assert body["failed_results"] == [
+        {"url": GONE, "error": "sift did not read this page: not_found."}
+    ]
+    _, body = send("POST", "/tavily/extract", {"urls": PAGE, "query": "cracks"})
+    assert "Seal the cracks" in (text := body["results"][0]["raw_content"]) and len(text) < 1700
+    status, body = send("POST", "/tavily/extract", {"urls": [PAGE] * 21})
+    assert status == 400 and "20" in body["detail"]["error"]
+
+
+def test_both_clients_extract(base_url):
+    tool = TavilyExtract(tavily_api_key=KEY, api_base_url=base_url)
+    with TavilyClient(KEY, api_base_url=base_url) as client:
+        for reply in (client.extract([PAGE, GONE]), tool.invoke({"urls": [PAGE, GONE]})):
+            assert "Seal the cracks" in reply["results"][0]["raw_content"]
+            assert reply["failed_results"][0]["url"] == GONE
+
+
 @pytest.fixture
-def base_url(llm):
+def base_url(llm, web):
+    web.pages[PAGE] = RADON
     llm.brave.results = pages("affiliate", "ugc")
     with serving(arguments=["--key", KEY]) as (url, _):
         yield f"{url}/tavily"

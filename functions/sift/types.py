@@ -122,6 +122,8 @@ class Result(TypedDict):
     url: str
     target_url: NotRequired[str]
     """Where a redirect or archive link leads."""
+    copy_of: NotRequired[str]
+    """An earlier result that carries the same story."""
     title: str
     description: str
     text: NotRequired[str]

@@ -9,6 +9,7 @@ LANGUAGES = "de en en-gb es fr jp nb pt-br pt-pt zh-hans zh-hant".split()
 _VALID = {
     "q": lambda q: 0 < len(q) <= 400 and len(q.split()) <= 50,
     "count": lambda count: 1 <= int(count) <= 20,
+    "offset": lambda offset: 0 <= int(offset) <= 9,
     "country": COUNTRIES.__contains__,
     "search_lang": LANGUAGES.__contains__,
     "freshness": re.compile(r"p[dwmy]|\d{4}-\d\d-\d\dto\d{4}-\d\d-\d\d").fullmatch,
@@ -60,7 +61,9 @@ class Brave:
                 return error(422, "VALIDATION", "query", name)
         found = self.find(asked["q"])
         query = {"original": asked["q"], **({"altered": self.altered} if self.altered else {})}
-        found = found[: int(asked["count"])]
+        start = int(asked.get("offset", 0)) * (count := int(asked["count"]))
+        query["more_results_available"] = len(found) > start + count
+        found = found[start : start + count]
         if "extra_snippets" not in asked:
             found = [r and {k: v for k, v in r.items() if k != "extra_snippets"} for r in found]
         if news:

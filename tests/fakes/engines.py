@@ -5,6 +5,8 @@ import re
 TAVILY_KEY = "tvly-secret-key"
 _DAY = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
 _RANGES = ("day", "week", "month", "year").__contains__
+_SUFFIXES = {"com", "edu", "gov", "gov.uk", "nhs.uk"}  # refused, unless written as *.gov
+_SEARXNG_PAGE = 20
 _TAVILY = {
     "query": lambda query: 0 < len(query) <= 400,
     "search_depth": "basic".__eq__,
@@ -15,8 +17,8 @@ _TAVILY = {
     "time_range": _RANGES,
     "start_date": _DAY,
     "end_date": _DAY,
-    "include_domains": lambda domains: isinstance(domains, list),
-    "exclude_domains": lambda domains: isinstance(domains, list),
+    "include_domains": lambda domains: len(domains) <= 300 and _SUFFIXES.isdisjoint(domains),
+    "exclude_domains": lambda domains: len(domains) <= 150 and _SUFFIXES.isdisjoint(domains),
     "include_published_date": lambda value: value is True,
 }
 _SEARXNG = {
@@ -25,6 +27,7 @@ _SEARXNG = {
     "categories": ("general", "news").__contains__,
     "language": re.compile(r"[a-z]{2,3}(-[A-Z]{2})?").fullmatch,
     "time_range": _RANGES,
+    "pageno": lambda number: int(number) > 0,
 }
 
 
@@ -38,6 +41,8 @@ def tavily(call, brave):
     )
     if call.method != "POST" or clashes or not all(_TAVILY[k](v) for k, v in asked.items()):
         return 400, {"detail": {"error": "Invalid request"}}
+    excluded = asked.get("exclude_domains", [])
+    found = [r for r in brave.find(asked["query"]) if not any(d in r["url"] for d in excluded)]
     results = [
         {
             "url": r["url"],
@@ -46,7 +51,7 @@ def tavily(call, brave):
             "score": 0.5,
             "published_date": r.get("page_age") if asked.get("include_published_date") else None,
         }
-        for r in brave.find(asked["query"])[: asked.get("max_results", 5)]
+        for r in found[: asked.get("max_results", 5)]
     ]
     return 200, {"query": asked["query"], "results": results, "response_time": 0.1}
 
@@ -66,6 +71,8 @@ def searxng(call, brave):
             "content": r["description"],
             "publishedDate": r.get("page_age"),
         }
-        for r in brave.find(asked["q"])
+        for r in brave.find(asked["q"])[_SEARXNG_PAGE * (int(asked.get("pageno", 1)) - 1) :][
+            :_SEARXNG_PAGE
+        ]
     ]
     return 200, {"query": asked["q"], "results": results, "unresponsive_engines": []}

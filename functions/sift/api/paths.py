@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from sift.api.tavily.extract import ExtractReply, ExtractRequest, extract_reply
 from sift.api.tavily.reply import TavilyReply, tavily_reply
 from sift.api.tavily.request import TavilyRequest
 from sift.models.outcome import Outcome
@@ -32,6 +33,14 @@ ENDPOINTS["/tavily/search"] = Endpoint(
     TavilyReply,
     lambda body: TavilyRequest.parse(body).as_search(),
     tavily_reply,
+)
+ENDPOINTS["/tavily/extract"] = Endpoint(
+    "tavily_extract",
+    "Read pages in Tavily's format, with the verdict at the start of each page's content",
+    ExtractRequest,
+    ExtractReply,
+    lambda body: ExtractRequest.parse(body).as_read(),
+    extract_reply,
 )
 OPEN_ROUTES = ("/health", "/openapi.json")  # they need no key
 METHODS = dict.fromkeys([*ENDPOINTS, "/mcp"], "POST") | dict.fromkeys(OPEN_ROUTES, "GET")

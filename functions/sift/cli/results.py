@@ -115,6 +115,8 @@ def warnings(item: Item) -> Iterator[Text]:
 def _notes(item: Item, request: Request) -> Iterator[Text]:
     if target := item.leads_to:
         yield Text(f"Leads to {copyable(target)}", "dim")
+    if item.copy_of:
+        yield Text(f"The same story as {copyable(item.copy_of)}", "dim")
     if item.page and item.page.status not in ("read", "not_found"):
         yield Text(f"Not read: {NOT_READ[item.page.status]}.", "yellow")
     if request.verbosity == "full":

@@ -42,6 +42,10 @@ def search(
     since: Annotated[str | None, Option(help="The earliest date, as 2026-01-31.")] = None,
     until: Annotated[str | None, Option(help="The latest date.")] = None,
     read: Read = None,
+    thorough: Annotated[
+        bool,
+        Option("--thorough", help="Read doubtful pages, and search again if results are poor."),
+    ] = False,
     max_characters: MaxCharacters = None,
     include_domains: Annotated[list[str] | None, Option(help=_DOMAINS_HELP)] = None,
     exclude_domains: Annotated[list[str] | None, Option(help=_DOMAINS_HELP)] = None,
@@ -65,6 +69,7 @@ def classify(
     ],
     query: Annotated[str | None, Option(help="Choose the passages of text by this query.")] = None,
     read: Read = None,
+    thorough: Annotated[bool, Option("--thorough", help="Read up to five doubtful pages.")] = False,
     max_characters: MaxCharacters = None,
     verbosity: Verbosity = None,
     safety: Safety = None,

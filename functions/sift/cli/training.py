@@ -122,6 +122,12 @@ def train(
     _print_fit(report, f"results, holding out {report['hold_out']}")
     if page_model:
         _print_fit(report["pages"], "pages, holding out sites")
+        thorough = {name: _percent(value) for name, value in report["pages"]["thorough"].items()}
+        say(
+            "Reading only the {read} in doubt: {answered} answered, {right} right.".format(
+                **thorough
+            )
+        )
         say(
             f"Wrote {report['pages']['model']} to {page_model_path(output)}. Keep the two together."
         )

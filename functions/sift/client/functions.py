@@ -70,6 +70,7 @@ def search(
     until: _Day | None = None,
     max_characters: _Characters | None = None,
     read: _PageCount | None = None,
+    thorough: bool | None = None,
 ) -> Reply:
     """Search the web, and learn what kind of source each result is.
 
@@ -95,6 +96,7 @@ def search(
         until: The latest date.
         max_characters: The most text for each result. The default is 800, and 0 gives none.
         read: How many of the first pages to open, for their best passages and surer verdicts.
+        thorough: Also open up to five doubtful pages, and search again if the results are poor.
     """
     return cast(Reply, _run("search", locals()))
 
@@ -107,6 +109,7 @@ def classify(
     safety: PolicyName | None = None,
     read: _PageCount | None = None,
     max_characters: _Characters | None = None,
+    thorough: bool | None = None,
 ) -> Reply:
     """Judge what kind of source each of up to 100 search results or links is.
 
@@ -121,6 +124,7 @@ def classify(
         safety: How readily a result is marked block.
         read: How many of the first pages to open, for their text and surer verdicts.
         max_characters: The most text for each result. The default is 800, and 0 gives none.
+        thorough: Also open up to five pages whose snippet leaves their tier in doubt.
     """
     return cast(Reply, _run("classify", locals()))
 

@@ -48,10 +48,20 @@ class Provider(Protocol):
 class RateLimited(Fault):
     """`per_second` is the rate that the provider allows, if it says."""
 
-    def __init__(self, wait: float | None, per_second: float | None = None) -> None:
+    def __init__(
+        self, wait: float | None, per_second: float | None = None, advice: str = ""
+    ) -> None:
         super().__init__("HTTP 429")
         self.wait = min(wait or 1, 31 * 86400)
-        self.per_second = per_second
+        self.per_second, self.advice = per_second, advice
+
+
+class PerhapsNothing(SiftError):
+    """An empty reply that may be an outage. It stands as `listing` if no other engine answers."""
+
+    def __init__(self, message: str, listing: Listing) -> None:
+        super().__init__(message, "search_failed", 502)
+        self.listing = listing
 
 
 def too_slow(title: str) -> SiftError:

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
-from sift.engines.engine import too_slow
+from sift.engines.engine import PerhapsNothing, too_slow
 from sift.engines.provider_engine import ProviderEngine
 from sift.errors import InputError, SiftError, Timeout
 from sift.models.keys import Keys
-from sift.models.requests import SearchRequest
+from sift.models.requests import FollowUp, SearchRequest
 from sift.models.results import Listing
 from sift.transport.deadline import Deadline, Workers
 
@@ -34,7 +34,7 @@ class _Member:
         return recent and self.failures >= FAILURES_BEFORE_REST
 
     def failed(self, error: SiftError | Timeout) -> SiftError:
-        if not isinstance(error, InputError):  # a bad query is not the engine's fault
+        if not isinstance(error, InputError | PerhapsNothing):  # these may be the query's fault
             self.failures, self.last_failure = self.failures + 1, time.time()
         return error if isinstance(error, SiftError) else too_slow(self.engine.title)
 
@@ -48,6 +48,8 @@ class Failover:
     def search(self, request: SearchRequest, keys: Keys, deadline: Deadline) -> Listing:
         """A slow engine is not cut off when the next starts: the first to answer wins."""
         queue = sorted(self._members, key=lambda member: member.resting)
+        if isinstance(request, FollowUp):
+            queue = [member for member in queue if member.engine.name == request.engine]
         running: dict[Future[Listing], _Member] = {}
         errors: dict[str, SiftError] = {}
         while queue or running:
@@ -60,6 +62,9 @@ class Failover:
                 raise too_slow(self.title)
             if listing := _collect(running, errors):
                 return self._explained(listing, errors)
+        for error in errors.values():
+            if isinstance(error, PerhapsNothing):
+                return dataclasses.replace(error.listing, hints=[str(error), *error.listing.hints])
         raise _joined(list(errors.values()))
 
     def _explained(self, listing: Listing, errors: dict[str, SiftError]) -> Listing:
@@ -101,6 +106,8 @@ def _collect(
 def _what_happened(error: SiftError | None) -> str:
     if error is None:
         return "keeps failing and was passed over"
+    if isinstance(error, PerhapsNothing):
+        return "found nothing, perhaps because of an outage"
     by_status = {429: "is over its limit", 503: "is not set up right", 504: "was too slow"}
     return by_status.get(error.status, "failed")
 

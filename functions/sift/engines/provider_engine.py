@@ -44,6 +44,8 @@ class ProviderEngine:
             return too_slow(self.title)
         if isinstance(fault, RateLimited):
             wait = math.ceil(fault.wait)
-            message = f"{self.title}'s rate limit was reached. Try again in {wait:,} s."
+            message = (
+                f"{self.title}'s rate limit was reached. Try again in {wait:,} s.{fault.advice}"
+            )
             return SiftError(message, "search_rate_limited", 429, retry_after=wait)
         return SiftError(f"{self.title} failed: {fault}. Try again.", "search_failed", 502)

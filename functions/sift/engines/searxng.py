@@ -3,15 +3,27 @@
 import re
 from datetime import UTC, datetime
 
-from sift.engines.engine import About, RateLimited, listed_results, profile_hints, with_sites
-from sift.errors import ConfigError, Fault, InputError
-from sift.models.requests import FRESH_DAYS, SearchRequest
+from sift.engines.engine import (
+    About,
+    PerhapsNothing,
+    RateLimited,
+    listed_results,
+    profile_hints,
+    with_sites,
+)
+from sift.errors import ConfigError, InputError
+from sift.models.requests import FRESH_DAYS, SearchRequest, page_of
 from sift.models.results import Listing, read_result
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http, HttpResponse
 
 # A word that starts with one of these is a command, which can pick an engine or redirect.
-_COMMAND_MARKS = re.compile(r"(?<!\S)[!:<]+")
+# In quotation marks it is searched for.
+_COMMAND = re.compile(r"(?<!\S)[!:<]\S*")
+_PERHAPS_NOTHING = (
+    "SearXNG found nothing, but not all of its engines answered. Either there is nothing to find,"
+    " or it has an outage."
+)
 
 
 class Searxng:
@@ -36,20 +48,25 @@ class Searxng:
         if reply.status != 200:
             raise _refusal(reply)
         items = listed_results(reply)
-        if not items and reply.json().get("unresponsive_engines"):  # an outage is a 200
-            raise Fault("the engines behind it did not answer")
-        return Listing([read_result(item) for item in items], hints=_hints(request))
+        results = [read_result(item) for item in items]
+        listing = Listing(
+            results, "searxng", hints=_hints(request), more="next_page" if items else None
+        )
+        # An outage is a 200 too, but some engine is nearly always suspended.
+        if not items and reply.json().get("unresponsive_engines"):
+            raise PerhapsNothing(_PERHAPS_NOTHING, listing)
+        return listing
 
 
 def _parameters(request: SearchRequest) -> dict[str, str]:
-    if not (query := " ".join(_COMMAND_MARKS.sub("", request.query).split())):
-        raise InputError("SearXNG cannot search for ! : or < alone. Add words to the query.")
+    query = _COMMAND.sub(r'"\g<0>"', request.query)
     parameters = {
         "q": with_sites(query, request.include_domains) or query,
         "format": "json",
         "categories": "news" if request.topic == "news" else "general",
         "language": _language(request),
         "time_range": _time_range(request),
+        "pageno": str(page_of(request)) if page_of(request) > 1 else None,
     }
     return {name: value for name, value in parameters.items() if value}
 
@@ -74,6 +91,8 @@ def _hints(request: SearchRequest) -> list[str]:
     hints = profile_hints(request, "SearXNG")
     if request.country not in (None, "ALL") and not request.search_lang:
         hints.append("SearXNG takes a country only with search_lang, so country was not used.")
+    if _time_range(request):
+        hints.append("With a date limit, SearXNG skips its engines that cannot filter by date.")
     if request.since or request.until:
         hints.append("SearXNG cannot search between dates, so its results were filtered by date.")
     return hints

@@ -18,7 +18,7 @@ from sift.transport.expiring import Expiring
 MOST_KEPT = 256
 _NOTICE_CANCELLING_SECONDS = 0.05
 # Fields that do not reach the engine. Searches that differ in any other are not shared.
-_NOT_SENT = {"verbosity", "safety", "read", "max_characters", "max_results"}
+_NOT_SENT = {"verbosity", "safety", "read", "thorough", "max_characters", "max_results"}
 
 # A search in progress. It ends in None if its caller ran out of time, so another asks again.
 _Flight = Future[Listing | SiftError | None]

@@ -11,8 +11,11 @@ from sift.models.results import MAX_EXCERPT_LENGTH, MAX_EXCERPTS, Listing, Searc
 from sift.text.plain import cut_point, plain_line
 from sift.transport.deadline import Deadline
 from sift.transport.http import Http, HttpResponse
+from sift.urls.address import is_public_suffix
 
+MOST_INCLUDED, MOST_EXCLUDED = 300, 150
 _DESCRIPTION_LENGTH = 350
+_FREE_KEY = " A free key from https://app.tavily.com, set as TAVILY_API_KEY, lifts the keyless cap."
 # Tavily takes a country's English name.
 COUNTRY_NAMES = dict(
     pair.replace("_", " ").split(":")
@@ -56,7 +59,9 @@ class Tavily:
         hints = profile_hints(request, "Tavily")
         if request.country not in (None, "ALL") and "country" not in body:
             hints.append("Tavily cannot favour that country in this search, so it was not used.")
-        return Listing([_result(item) for item in listed_results(reply)], hints=hints)
+        return Listing(
+            [_result(item) for item in listed_results(reply)], hints=hints, more="other_sites"
+        )
 
 
 def _body(request: SearchRequest) -> dict[str, Any]:
@@ -72,11 +77,16 @@ def _body(request: SearchRequest) -> dict[str, Any]:
         # A day wider at each end, since Tavily is reported to refuse a range of one day.
         "start_date": ranged and request.earliest and _shifted(request.earliest, -1),
         "end_date": request.until and _shifted(request.until, 1),
-        "include_domains": request.include_domains,
-        "exclude_domains": request.exclude_domains,
+        "include_domains": _filters(request.include_domains),
+        "exclude_domains": _filters(request.exclude_domains[:MOST_EXCLUDED]),
         "include_published_date": True,
     }
     return {name: value for name, value in body.items() if value}
+
+
+def _filters(domains: list[str]) -> list[str]:
+    """Tavily refuses a public suffix, such as gov or nhs.uk, unless it is written as a pattern."""
+    return [f"*.{domain}" if is_public_suffix(domain) else domain for domain in domains]
 
 
 def _shifted(day: date, days: int) -> str:
@@ -103,7 +113,9 @@ def _refusal(reply: HttpResponse, keyless: bool) -> Exception:
     if reply.status in (432, 433):
         return quota_spent("Tavily")
     if reply.status == 429:
-        return RateLimited(reply.seconds("retry-after") or _keyless_wait(reply))
+        return RateLimited(
+            reply.seconds("retry-after") or _keyless_wait(reply), advice=_FREE_KEY * keyless
+        )
     if reply.status in (400, 422):
         return InputError("Tavily did not accept the request. Change it and search again.")
     return reply.fault()

@@ -74,7 +74,7 @@ def _in_reply(reply: Mapping[Any, Any]) -> list[Any]:
     if found.listed or (found.items and not _failed(reply)):
         return merge_repeats(found.items) if walk.repeats_itself else found.items
     if reply.get("unresponsive_engines") and not items:
-        raise ValueError("holds no results because SearXNG's engines failed")
+        raise ValueError("holds no results: there are none, or else SearXNG's engines failed")
     if not items and _failed(reply):
         raise ValueError("holds a provider's error, not search results")
     if not is_a_search:

@@ -45,6 +45,9 @@ class Item:
     weight: float = field(init=False)
     action: Action = field(init=False)
     text: str = field(default="", repr=False)
+    prints: Any = field(default=None, repr=False)  # of its wording, by which copies are found
+    story: int | None = None  # the rank of the first result that carries the same one
+    copy_of: str | None = None  # the URL of the first such result that is returned
 
     def __post_init__(self) -> None:
         self.subject, self.link = self.result, Link((self.result.url,))

@@ -43,6 +43,7 @@ class Selection(NamedTuple):
     profile: Profile | None = None
     may_hide: bool = False
     skip_blocked: bool = False
+    blocked_last: bool = False
 
 
 class TextWanted(NamedTuple):
@@ -101,6 +102,14 @@ class Request(Model):
         """Runs once the pages are read."""
         return []
 
+    def admits(self, item: Item) -> bool:
+        """For filters that no engine can be given."""
+        return True
+
+    @property
+    def is_thorough(self) -> bool:
+        return False
+
     @property
     def selection(self) -> Selection:
         return Selection()
@@ -130,6 +139,7 @@ class SearchRequest(Request):
     since: Day | None = Field(None, description="Earliest date, as 2026-01-31.")
     until: Day | None = Field(None, description="Latest date.")
     read: PageCount = Field(0, description="Top results to open. 0: none.")
+    thorough: bool = Field(False, description="Also open doubtful pages, and retry if poor.")
     include_domains: Domains = Field([], description="Only these, as gov.uk.")
     exclude_domains: Domains = Field([], description="Never these.")
 
@@ -161,8 +171,23 @@ class SearchRequest(Request):
         return search(self)
 
     @property
+    def is_thorough(self) -> bool:
+        return self.thorough
+
+    @property
     def selection(self) -> Selection:
-        return Selection(self.max_results, self.profile, may_hide=True)
+        return Selection(self.max_results, self.profile, may_hide=True, blocked_last=self.thorough)
+
+
+class FollowUp(SearchRequest):
+    """A thorough search's second question, for the engine that answered its first."""
+
+    engine: str
+    page: int = 1
+
+
+def page_of(request: SearchRequest) -> int:
+    return request.page if isinstance(request, FollowUp) else 1
 
 
 def _is_blank(value: Any) -> bool:

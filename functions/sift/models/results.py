@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from sift.inputs.records import Record
 from sift.models.pages import Content
@@ -59,7 +59,12 @@ class Listing:
     # Fixed sentences for the agent, on what the engine could not do. No result's text enters one.
     hints: list[str] = field(default_factory=list)
     failed_engines: list[str] = field(default_factory=list)
+    more: Literal["next_page", "other_sites"] | None = None  # how the engine can give others
     reused: bool = False  # another search's engine call paid for it
+
+    @property
+    def calls(self) -> int:
+        return int(bool(self.engine) and not self.reused)
 
 
 def read_result(item: Any, *, html: bool = False) -> SearchResult:

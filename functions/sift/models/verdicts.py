@@ -30,6 +30,10 @@ class Verdict(Model):
     confidence: float = Field(ge=0, le=1)
     reason: str
 
+    @property
+    def is_documentation(self) -> bool:
+        return self.tier == "vendor_primary" and self.commercial_intent in ("low", "none")
+
 
 @dataclass(frozen=True)
 class Decision:

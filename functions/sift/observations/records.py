@@ -63,6 +63,7 @@ def to_records(outcome: Outcome, caller: str, by: Provenance, keep_text: bool) -
         "retraction_check": outcome.retraction_check,
         "failed_engines": outcome.listing.failed_engines,
         "reused": outcome.listing.reused,
+        "engine_calls": outcome.engine_calls,
         "hints": outcome.hints,
         **outcome.aggregate,
         **outcome.stats,

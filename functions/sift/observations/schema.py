@@ -66,5 +66,6 @@ SEARCH_COLUMNS = {
     "retraction_check": "string",
     "failed_engines": "array<string>",
     "reused": "boolean",
+    "engine_calls": "int",
 }
 LOG_COLUMNS = COMMON_COLUMNS | RESULT_COLUMNS | SEARCH_COLUMNS

@@ -61,6 +61,11 @@ class ClassifyRequest(Request):
         WithJsonSchema({"anyOf": [_RESULT_LIST_SCHEMA, _PROVIDER_REPLY_SCHEMA]}),
     ]
     read: PageCount = Field(0, description="Top results to open. 0: none.")
+    thorough: bool = Field(False, description="Also open doubtful pages.")
+
+    @property
+    def is_thorough(self) -> bool:
+        return self.thorough
 
     def retrieve(self, search: Search) -> Listing:
         return Listing(self.results)

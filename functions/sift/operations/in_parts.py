@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from sift.models.items import Item
-from sift.models.outcome import Outcome
+from sift.models.outcome import Outcome, gravest
 from sift.models.results import Listing
 from sift.operations.classify import MAX_CLASSIFIED, ClassifyRequest
 from sift.pipeline.conclude import sum_up
@@ -33,7 +33,8 @@ def run_in_parts(
 
     for first in range(0, len(request.results) or 1, size):
         results = request.results[first : first + size]
-        part = request.model_copy(update={"results": results, "read": max(0, request.read - first)})
+        reading = {"read": max(0, request.read - first), "thorough": request.thorough and not first}
+        part = request.model_copy(update={"results": results, **reading})
         timetable = RollingTimetable(Call(), pipeline.deadline_seconds)
         parts.append(pipeline.run_within(timetable, part, schedule))
         for item in parts[-1].fetched:
@@ -52,11 +53,10 @@ def _forget_page(item: Item) -> None:
 
 
 def _joined(request: ClassifyRequest, parts: list[Outcome]) -> Outcome:
-    """A check that failed for any part has failed for the whole."""
     whole = Outcome(request, Listing(request.results), [i for p in parts for i in p.fetched])
-    gravity = [None, "ok", "disabled", "failed"].index
-    whole.safety_check = max((part.safety_check for part in parts), key=gravity)
-    whole.retraction_check = max((part.retraction_check for part in parts), key=gravity)
+    whole.safety_check = gravest(*(part.safety_check for part in parts))
+    whole.retraction_check = gravest(*(part.retraction_check for part in parts))
+    whole.efforts = parts[0].efforts
     stats: list[Any] = [part.stats for part in parts]
     whole.stats = cast(Stats, {name: sum(each[name] for each in stats) for name in stats[0]})
     sum_up(whole)

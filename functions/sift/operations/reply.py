@@ -50,7 +50,7 @@ def _result(item: Item, request: Request) -> dict[str, Any]:
     return {
         **({"id": result.id} if has_id else {}),
         "url": result.url,
-        **present(target_url=item.target_url),
+        **present(target_url=item.target_url, copy_of=item.copy_of),
         "title": result.title or content.title,
         "description": result.description or content.description,
         **present(text=item.text, page=item.page and _page(item.page)),

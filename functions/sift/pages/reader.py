@@ -28,6 +28,7 @@ class PageReader:
 
     def __init__(self, options: FetchOptions | None) -> None:
         self._fetcher = options and PerProcess(functools.partial(_fetcher, options))
+        self.can_fetch = bool(options)
 
     def fetch(
         self, url: str, vet: Vet, deadline: Deadline, arrived: Callable[[], None] = lambda: None

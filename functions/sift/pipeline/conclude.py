@@ -10,6 +10,7 @@ from sift.models.outcome import Outcome
 from sift.models.requests import TextWanted
 from sift.rules.aggregate import aggregate
 from sift.rules.cautions import cautions
+from sift.rules.copies import mark_copies
 from sift.rules.hints import hints_on
 from sift.rules.passages import best_excerpts
 from sift.rules.policy import recommend
@@ -20,8 +21,13 @@ from sift.types import Stats
 
 def conclude(outcome: Outcome, rounds: Sequence[Answers[Any]]) -> None:
     """`rounds` are the LLM's: on the results, and on any claims."""
+    recommend_actions(outcome)
+    sum_up(outcome)
+    outcome.stats = _stats(outcome.fetched, len(outcome.returned), rounds)
+
+
+def recommend_actions(outcome: Outcome) -> None:
     request = outcome.request
-    outcome.unjudged_claims = sum(len(each.faults) + len(each.withheld) for each in rounds[1:])
     for item in outcome.fetched:
         if item.flag and item.page:  # whatever else kept it from being read
             item.page = ReadAttempt("unsafe", item.page.final_url)
@@ -30,8 +36,6 @@ def conclude(outcome: Outcome, rounds: Sequence[Answers[Any]]) -> None:
         weigh(item, outcome)
         if item.action == "block" and not request.text.if_blocked:
             item.text = ""
-    sum_up(outcome)
-    outcome.stats = _stats(outcome.fetched, len(outcome.returned), rounds)
 
 
 def weigh(item: Item, outcome: Outcome) -> None:
@@ -41,6 +45,7 @@ def weigh(item: Item, outcome: Outcome) -> None:
 
 def sum_up(outcome: Outcome) -> None:
     outcome.returned, left_out = select(outcome.fetched, outcome.request.selection)
+    mark_copies(outcome.fetched, outcome.returned, outcome.request.query or "")
     outcome.aggregate = aggregate(outcome.fetched)
     outcome.hints_by_topic = hints_on(outcome, left_out)
 

@@ -1,6 +1,7 @@
 """The identify stage: a link through a redirector or an archive stands for its target."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sift.models.items import Item, ReadAttempt
@@ -13,8 +14,8 @@ _SIGN_IN = re.compile(r"(consent|guce|accounts?|login|auth|idp|sso)\.")
 _BARE_DOMAIN = re.compile(r"([\w-]+\.)+[^\W\d_]{2,}")
 
 
-def identify(results: list[SearchResult]) -> list[Item]:
-    items = [Item(rank, result) for rank, result in enumerate(results, start=1)]
+def identify(results: Sequence[SearchResult], first_rank: int = 1) -> list[Item]:
+    items = [Item(rank, result) for rank, result in enumerate(results, start=first_rank)]
     for item in items:
         item.link = unwrap(item.result.url) if item.result.address else item.link
         item.target_url = item.link.target

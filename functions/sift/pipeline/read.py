@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 class Reading:
     def __init__(self, reader: PageReader) -> None:
-        self._reader = reader
+        self._reader, self.can_fetch = reader, reader.can_fetch
         self._workers = Workers(640)  # ten pages for each request that `sift serve` admits
 
     def read(
@@ -38,8 +38,7 @@ class Reading:
             work = partial(self._read, request, vet, ends, item, lambda: download.set_result(None))
             return Started(item, Task(download, ends), self._workers.start(work, ends))
 
-        wanted = [i for n, i in enumerate(items) if n < request.pages_to_fetch or i.result.html]
-        for item, _, task in schedule(wanted, start, deadline):
+        for item, _, task in schedule(items, start, deadline):
             item.page = _await(task)
             identify_page(item, item.page)
 

@@ -10,6 +10,7 @@ from sift.transport.deadline import Deadline
 KEYS_SHARE = 0.15
 SEARCH_SHARE = 0.7
 SAFETY_SHARE = 0.4
+DOUBTS_SHARE = 0.3  # so that a page which hangs leaves time to search again
 STORE_SHARE = 0.15
 WRITE_SHARE = 0.25
 _KEPT_FOR_LLM = 0.3
@@ -42,12 +43,11 @@ class Timetable:
         """The deadline of a stage that starts now."""
         return self.work.within(share * self._seconds)
 
-    def reading(self, llm_follows: bool) -> Deadline:
-        """Reading stops early enough for the pages to be judged."""
+    def gathering(self, llm_follows: bool, share: float = 1) -> Deadline:
+        """Reading, and searching again, stop early enough for what they find to be judged."""
         kept_back = _KEPT_FOR_LLM if llm_follows else _KEPT_FOR_EMBEDDED
-        return self.work.within(
-            self.work.remaining - min(kept_back * self._seconds, self.work.remaining / 2)
-        )
+        left = self.work.remaining - min(kept_back * self._seconds, self.work.remaining / 2)
+        return self.work.within(min(left, share * self._seconds))
 
     def writes(self) -> Deadline:
         """The deadline for writing. It ignores cancellation, to keep verdicts already paid for."""

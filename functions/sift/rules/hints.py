@@ -87,5 +87,6 @@ def _on_the_search(outcome: Outcome, left_out: int) -> Iterator[str]:
     if outcome.listing.corrected_query:
         yield "The query's spelling was corrected: these results are for corrected_query."
     yield from outcome.listing.hints
+    yield from outcome.efforts
     if left_out:
         yield f"The no_affiliate profile left out {left_out} of the affiliate results."

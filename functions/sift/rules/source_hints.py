@@ -1,12 +1,14 @@
 """Hints on what a list of results amounts to, and on what to do about it."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sift.models.items import Item
 from sift.models.outcome import Outcome
-from sift.models.verdicts import TRUSTED_TIERS, Verdict
+from sift.models.verdicts import TRUSTED_TIERS
 from sift.publishers import wording
+from sift.rules.aggregate import aggregate
 from sift.types import Tier
 
 LOW_WEIGHT = 0.4
@@ -19,6 +21,19 @@ _PROMOTIONAL: tuple[Tier, ...] = ("vendor_content_marketing", "affiliate", "cont
 
 
 def source_hints(outcome: Outcome) -> Iterator[str]:
+    """Copies of one story count as one source, which is the weightiest of them."""
+    best: dict[int, Item] = {}
+    for item in sorted(outcome.fetched, key=lambda item: -item.weight):
+        best.setdefault(item.story or item.rank, item)
+    if copies := len(outcome.fetched) - len(best):
+        yield f"{copies} {outcome.of_all} repeat another's story, so they confirm nothing more."
+        outcome = copy.copy(outcome)
+        outcome.fetched, outcome.noun = list(best.values()), "distinct sources"
+        outcome.aggregate = aggregate(outcome.fetched)
+    yield from _on_sources(outcome)
+
+
+def _on_sources(outcome: Outcome) -> Iterator[str]:
     total = len(outcome.fetched)
     unknown = sum(
         i.verdict.tier == "unknown" and "satire" not in i.cautions for i in outcome.fetched
@@ -42,7 +57,7 @@ def _what_is_there(outcome: Outcome) -> Iterator[str]:
     items, of_all = outcome.fetched, outcome.of_all
     total, counts = len(items), outcome.aggregate["tier_distribution"]
     vendors = counts["vendor_primary"] + counts["vendor_content_marketing"]
-    if 2 * (sellers := vendors - sum(_is_documentation(i.verdict) for i in items)) >= total:
+    if 2 * (sellers := vendors - sum(i.verdict.is_documentation for i in items)) >= total:
         yield (
             f"Vendors published {sellers} {of_all}. They are good for facts about themselves, but"
             " their advice and comparisons are a seller's."
@@ -73,12 +88,12 @@ def _what_is_lacking(outcome: Outcome) -> Iterator[str]:
     has_a_source = any(sound[tier] for tier in TRUSTED_TIERS)
     # Whoever looks for a shop, a tool or a manual wants the makers' own pages, and lacks nothing.
     # A programmer's question is answered by manuals and by other programmers.
-    technical = sum(_is_documentation(item.verdict) or _is_for_programmers(item) for item in items)
+    technical = sum(item.verdict.is_documentation or _is_for_programmers(item) for item in items)
     if total >= 5 and 3 * counts["vendor_primary"] < 2 * total and 5 * technical < total:
         if not has_a_source:
             yield (
                 "No regulated, peer-reviewed or independent editorial source that sift can vouch"
-                f" for is among the {total} {outcome.request.noun}."
+                f" for is among the {total} {outcome.noun}."
             )
         nearly_all_trusted = 5 * sum(counts[tier] for tier in TRUSTED_TIERS) >= 4 * total
         if outcome.aggregate["diversity_entropy"] < 1 and not nearly_all_trusted:
@@ -104,7 +119,3 @@ def _sound_tiers(items: Sequence[Item]) -> Counter[str]:
 
 def _is_for_programmers(item: Item) -> bool:
     return bool(item.subject.address and item.subject.address.site in _PROGRAMMERS_SITES)
-
-
-def _is_documentation(verdict: Verdict) -> bool:
-    return verdict.tier == "vendor_primary" and verdict.commercial_intent in ("low", "none")

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sift.errors import InputError
@@ -10,9 +11,11 @@ from sift.judges.embedded.model import LinearModel
 from sift.judges.embedded.page_model import PageModel, PageThresholds
 from sift.judges.presets.index import shipped_presets
 from sift.rules.limits import within_limits
+from sift.rules.thorough import is_in_doubt
 from sift.training.fit import Sample
 from sift.training.fit_pages import PageSample, fit_pages
-from sift.training.measures import Trial
+from sift.training.labelled import Example
+from sift.training.measures import Trial, measures, share
 from sift.training.settling import held_out_report, settle_threshold
 
 FOLDS = 5
@@ -42,12 +45,14 @@ def train_pages(
     snippets = [snippets_without(fold) for fold in range(FOLDS)]
     usable = [PageSample.of(p, snippets[fold_of(p)]) for p in pages if _is_usable(p)]
     trials: list[Trial] = []
+    unread: list[Trial] = []
     for fold in range(FOLDS):
         weights = fit_pages([page for page in usable if fold_of(page.sample) != fold])
         judge = EmbeddedJudge(snippets[fold], PageModel(weights.file(_THRESHOLDS)))
         for example in (page.example for page in pages if fold_of(page) == fold):
-            decision = shipped_presets().decide(example.result) or judge.decide(example.result)
-            trials.append(Trial(example, within_limits(decision, example.result)))
+            trials.append(_trial(example, judge))
+            snippet = replace(example, result=replace(example.result, content=None))
+            unread.append(_trial(snippet, judge))
         advance(1)
     settle = settle_threshold(trials, _THRESHOLDS.content_farm)
     thresholds = _THRESHOLDS.model_copy(update={"settle": settle})
@@ -57,7 +62,21 @@ def train_pages(
         "bytes": len(data),
         "thresholds": thresholds.model_dump(),
         **held_out_report(trials, settle),
+        "thorough": _thorough(unread, trials),
     }
+
+
+def _trial(example: Example, judge: EmbeddedJudge) -> Trial:
+    decision = shipped_presets().decide(example.result) or judge.decide(example.result)
+    return Trial(example, within_limits(decision, example.result))
+
+
+def _thorough(unread: Sequence[Trial], read: Sequence[Trial]) -> dict[str, float | None]:
+    """What comes of reading only the pages whose snippet leaves doubt."""
+    doubts = [is_in_doubt(trial.decision, "standard") for trial in unread]
+    chosen = [b if doubt else a for a, b, doubt in zip(unread, read, doubts, strict=True)]
+    before = measures(unread)["answered"]
+    return {"read": share(doubts), "answered_before": before, **measures(chosen)}
 
 
 def _is_usable(page: Sample) -> bool:

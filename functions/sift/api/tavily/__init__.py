@@ -1,1 +1,1 @@
-"""Search in Tavily's format, for apps that can be given another URL and nothing more."""
+"""Search and extract in Tavily's format, for apps that can only be given another URL."""

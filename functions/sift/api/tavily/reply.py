@@ -1,20 +1,20 @@
-"""Replies in Tavily's format. Apps drop extra fields, so the verdict is in the text."""
+"""A search's reply, and any error, in Tavily's format."""
 
-import re
 from typing import Any
 
 from pydantic import Field
 
+from sift.api.tavily.labels import disowned, label_of, labelled
+from sift.api.tavily.request import TavilySearch
 from sift.errors import SiftError
 from sift.models.base import Model
 from sift.models.fields import MAX_TEXT_CHARACTERS
 from sift.models.items import Item
 from sift.models.outcome import Outcome
 from sift.models.pages import Content
-from sift.rules.cautions import CAUTIONS
-from sift.text.plain import cut_point
+from sift.text.plain import cut_point, one_line
 
-_IMITATION = re.compile(r"[\[［【〔⟦]\W{0,3}sift\W{0,3}?[:：]", re.I)
+_NO_ANSWER = "[sift: no answer was written. sift judges sources, so answer from the results.]"
 
 
 class TavilyResult(Model):
@@ -28,7 +28,7 @@ class TavilyResult(Model):
 
 class TavilyReply(Model):
     query: str
-    answer: None = None
+    answer: str | None = Field(description="If one was asked for, it says that there is none.")
     images: list[str] = Field([], description="Always empty.")
     results: list[TavilyResult]
     response_time: float
@@ -44,14 +44,18 @@ class TavilyError(Model):
 
 
 def tavily_reply(outcome: Outcome) -> dict[str, Any]:
-    hints = list(outcome.hints)
+    assert isinstance(outcome.request, TavilySearch)
+    asked, hints = outcome.request.asked, list(outcome.hints)
+    if len(outcome.request.query.split()) < len(asked.query.split()):
+        hints.append("The query was too long for the engine, so only its start was searched for.")
     if blocked := sum(item.action == "block" for item in outcome.fetched):
         hints.append(
             f"{blocked} of {len(outcome.fetched)} fetched results were blocked and left out."
         )
     return TavilyReply(
-        query=outcome.request.query or "",
-        results=[_result(item, _label(item, outcome)) for item in outcome.returned],
+        query=one_line(asked.query, MAX_TEXT_CHARACTERS),
+        answer=_NO_ANSWER if asked.include_answer else None,
+        results=[_result(item, label_of(item, outcome)) for item in outcome.returned],
         response_time=outcome.stats["elapsed_ms"] / 1000,
         summary_hints=hints,
     ).model_dump()
@@ -70,30 +74,9 @@ def _result(item: Item, label: str) -> TavilyResult:
     whole = page.text[: cut_point(page.text, 0, MAX_TEXT_CHARACTERS)]
     return TavilyResult(
         url=result.url,
-        title=_disowned(result.title or page.title),
-        content=_labelled(label, " [...] ".join(passages)),
+        title=disowned(result.title or page.title),
+        content=labelled(label, " [...] ".join(passages)),
         score=item.weight,
-        raw_content=_labelled(label, whole) if whole else None,
+        raw_content=labelled(label, whole) if whole else None,
         published_date=result.published or page.published,
     )
-
-
-def _label(item: Item, outcome: Outcome) -> str:
-    """Fixed words only. The reason is left out, because a page can steer what an LLM writes."""
-    sentences = [f"{item.verdict.tier}, {item.action}."]
-    sentences += [f"Caution {code}: {CAUTIONS[code].note}" for code in item.cautions]
-    if outcome.safety_check == "failed":
-        sentences.append("The safety check failed.")
-    if outcome.retraction_check == "failed" and item.verdict.tier == "peer_reviewed":
-        sentences.append("The retraction check failed.")
-    return f"[sift: {' '.join(sentences)}]"
-
-
-def _labelled(label: str, text: str) -> str:
-    """Quotes every line of the page's text, so that none can pass for sift's own verdict."""
-    return "\n> ".join([label, *_disowned(text).splitlines()])
-
-
-def _disowned(text: str) -> str:
-    """Rewrites a page's imitation of sift's label, for titles and apps that join the lines."""
-    return _IMITATION.sub("[the page says:", text)

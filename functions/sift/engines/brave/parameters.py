@@ -5,7 +5,7 @@ from typing import Any
 
 from sift.engines.brave.locales import brave_country, brave_language
 from sift.engines.engine import profile_hints, with_sites
-from sift.models.requests import SearchRequest
+from sift.models.requests import SearchRequest, page_of
 
 _START_OF_THE_WEB = date(1990, 1, 1)
 _FRESHNESS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
@@ -33,6 +33,7 @@ def brave_parameters(request: SearchRequest) -> tuple[dict[str, Any], list[str]]
     parameters = {
         "q": with_sites(request.query, request.include_domains) or request.query,
         "count": request.fetch_count,
+        "offset": page_of(request) - 1 or None,
         "country": request.country and (country or "ALL"),
         "search_lang": language,
         "freshness": _freshness(request),

@@ -66,7 +66,8 @@ def _read(document: dict[str, Any], hints: list[str]) -> Listing:
     altered = query.get("altered") if isinstance(query, dict) else None
     corrected = one_line(altered, 600) if isinstance(altered, str) else None
     results = [read_result(item, html=True) for item in items[:MAX_FETCHED]]
-    return Listing(results, corrected_query=corrected or None, hints=hints)
+    goes_on = isinstance(query, dict) and query.get("more_results_available") is True
+    return Listing(results, None, corrected or None, hints, more="next_page" if goes_on else None)
 
 
 def _refusal(reply: HttpResponse) -> Exception:
