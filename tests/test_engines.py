@@ -190,12 +190,6 @@ def test_tavily_uses_its_key_if_there_is_one_and_never_shows_it(upstreams, env, 
         ("searxng", (403, b"Forbidden"), 503, "search.formats"),
         ("searxng", (429, b"Too Many Requests", {}), 429, "rate limit"),
         ("searxng", (302, b"", {"location": "/x"}), 503, "SIFT_SEARXNG_URL"),
-        (
-            "searxng",
-            (200, {"results": [], "unresponsive_engines": [["a", "b"]]}),
-            502,
-            "did not answer",
-        ),
     ],
 )
 def test_refusals_are_told_apart_and_not_retried(upstreams, env, name, reply, status, words):

@@ -46,6 +46,10 @@ def findings(done):
         ("Okoye J. Cochrane Database Syst Rev. 2011 Mar 3;3(3):CD0001.", "not_checked"),
         ("Centers for Disease Control and Prevention (2011)", "not_checked"),
         ("A recent study", "confirmed"),
+        ("Background on the method:", "confirmed"),
+        ("Ames and Müller's survey of harbour depths,", "not_checked"),
+        (TIDES.replace("tide in shallow", "noise in fishing"), "mismatch"),
+        (f"John Okoye and Mary Lind. 2020. {TITLE}.", "mismatch"),
     ],
 )
 def test_a_reference_is_compared_with_the_record_of_its_doi(audit, written, finding):
@@ -73,6 +77,21 @@ def test_a_registry_that_fails_accuses_nobody_and_passes_no_gate(audit, upstream
     done = audit([f"{TIDES} doi:{DOI}"], "--json", "--fail-on", "reference")
     assert (findings(done), done.code) == (["not_checked"], 1)
     assert "a registry did not answer" in done.err
+
+
+def test_every_doi_is_looked_up_wherever_it_is_written(audit, cli, registries):
+    wrong = TIDES.replace(TITLE, "Sleep and memory in honey bees")
+    entries = [f"{wrong} http://pub.example/doi/{DOI}/full", f"{TIDES} http://pub.example/{DOI}.x1"]
+    assert findings(audit(entries, "--json")) == ["mismatch", "not_checked"]
+    two = [f"{TIDES} doi:{DOI}, doi:10.5555/invented"]
+    assert findings(audit(two, "--json")) == ["confirmed", "no_such_id"]
+    inline = f'We rely on ["Sleep and memory in honey bees"](https://doi.org/{DOI}) for this.'
+    assert findings(cli("audit", "-", "--json", stdin=inline)) == ["mismatch"]
+
+
+def test_a_group_in_the_record_may_be_cited_by_its_members(audit, registries):
+    registries.add(DOI, TITLE, [], 2020, author=[{"name": "The Tides Collaborative Group"}])
+    assert findings(audit([f"{TIDES} doi:{DOI}"], "--json")) == ["confirmed"]
 
 
 def test_a_record_may_lack_its_year_and_its_authors(audit, registries):

@@ -55,8 +55,26 @@ def tied(cli):
         (f"{FERRY}[^1]\n\n[^1]: {A}/New figures/in 2024.pdf", [f"{A}/New%20figures/in%202024.pdf"]),
         (f"{FERRY} [4]\n\n# Sources\n[\\[4\\]]({B}) Harbour", [B]),
         (f"{FERRY} {A}/_drafts/a_b_", [f"{A}/_drafts/a_b_"]),
+        (f"The ferry carried [41,200]({A}) passengers in [2024]({B}).", [A, B]),
+        (f"{FERRY}\n\nSource: [Harbour]({A})", [A]),
+        (f"- {FERRY}\n  - Source: [Harbour]({A})", [A]),
+        (f"> {FERRY}\n> — [The harbour master]({A})", [A]),
+        (f"{FERRY[:-1]}².{LIST}", [B]),
+        (f"{FERRY[:-1]}<sup>2</sup>.{LIST}", [B]),
+        (f"{FERRY[:-1]} [2, p. 14].{LIST}", [B]),
+        (f"{FERRY[:-1]} [Source 3].{LIST}", [C]),
+        (f"{FERRY} [1]–[3]{LIST}", [A, B, C]),
+        (f"{FERRY} [Ames20]\n\n# References\n[Ames20] Harbour. {A}", [A]),
+        (f"{FERRY} [Harbour Report 2019]({A}) Nobody cites this.", [A]),
+        (f"{FERRY[:-1]} ([Ames, 2019]({A}); [Lee, 2018]({B})).", [A, B]),
+        (f"{FERRY} [2]\n\n## References\n### Official\n1. {A}\n### Press\n2. {B}\n## Also", [B]),
+        (f"{FERRY} [2]\n\n## Notes\n1. {A}\n1. {B}\n\nWritten in May.", [B]),
+        (f'<html><p>{FERRY} [5]</p><h2>Sources</h2><ol start="5"><li>{A}</ol>', [A]),
+        (f"<html><p>{FERRY.replace('41,200', '<code>41,200</code>')} {A}</p>", [A]),
+        (f"The ferry carried 41,200 passengers\n[1] in 2024.{LIST}", [A]),
+        (f"The ferry \x1b\x07carried 41,200 passengers in 2024. {A}", [A]),
     ],
-    ids=range(18),
+    ids=range(36),
 )
 def test_each_style_of_citation_leads_from_the_sentence_to_its_sources(tied, report, urls):
     assert tied(report) == [(1, FERRY, urls)]
@@ -68,6 +86,7 @@ def test_each_style_of_citation_leads_from_the_sentence_to_its_sources(tied, rep
         "Prices rose by 1.3 per cent under version 2.1 of the rules.",
         "It is shown in Fig.3 and in vol.2 of the series.",
         "The first item is `items[1]` in the list.",
+        "It lies in the range [1, 3], and is stored as a[2] there.",
         f"See [the manual]({A}).",
         f"For more details, see {A}.",
         f"The full data is available at {A}.",
@@ -75,6 +94,29 @@ def test_each_style_of_citation_leads_from_the_sentence_to_its_sources(tied, rep
 )
 def test_decimals_code_and_pointers_are_no_claims(tied, text):
     assert tied(text + LIST) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "However, U.S. sales fell 12% in 2023",
+        "Meanwhile, Apple, and Google paid $9 billion in 2022",
+        "Ames et al. (2020), in a large trial, found a fall of 48%",
+        "Download speeds rose sharply last year",
+        "Microplastics are found in human blood",
+        "Only 12 beds are available",
+        "| Dover | 48,000 |",
+    ],
+)
+@pytest.mark.parametrize("citation", [f"[1]{LIST}", f"([Report]({A}))"])
+def test_prose_is_not_taken_for_a_reference_or_a_pointer(tied, text, citation):
+    assert [urls for *_, urls in tied(f"{text} {citation}")] == [[A]]
+
+
+def test_each_section_may_have_its_own_list_of_sources(tied):
+    second = f"**Pier**\n\n{PIER} [1]\n\nSources:\n1. {B}\n\nThe [ferry]({C}) is new this year."
+    claims = tied(f"{FERRY} [1]\n\nSources:\n1. {A}\n\n{second}")
+    assert [urls for *_, urls in claims] == [[A], [B], [C]]
 
 
 def test_a_marker_at_the_end_of_a_paragraph_covers_the_sentences_before_it(cli, pages, tied):
@@ -119,8 +161,10 @@ def test_a_person_sees_the_totals_and_then_the_sentence_beside_what_the_page_say
         (f"{PIER} [3]{LIST}", 3),
         (f"{FERRY} [1] {PIER} [7]{LIST}", 3),
         (f"{FERRY} [1] {PIER} [2](http://gone.example/){LIST}", 1),
+        (f"{WRONG[:-1]} (Ames, 2020).{LIST}", 1),
+        (f"{FERRY[:-1]} (Ames, 2019), as Table 3 shows [1].{LIST}", 0),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_the_claim_gate(cli, pages, report, code):
     assert cli("audit", "-", "--fail-on", "claim", stdin=report).code == code

@@ -81,7 +81,7 @@ DIFFERENT = [
     ("thirteen", "12"),
     ("40%", "40"),
     ("40%", "38.6%"),
-    ("48,000", "47,800"),
+    ("48,000", "47,400"),
     ("4.5", "45"),
     ("105", "10^5"),
     ("£38", "~~£38~~ £29"),
@@ -269,3 +269,39 @@ def test_a_search_loads_nothing_of_this():
         "assert not [name for name in sys.modules if name.startswith('sift.claims')]"
     )
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize(
+    ("claimed", "written", "is_stated"),
+    [
+        ("$1 billion", "$520 million", False),
+        ("1%", "0.5%", False),
+        ("€40 million", "$40 million", False),
+        ("40%", "40 people", False),
+        ("FY2021", "FY2024", False),
+        ("Q3", "Q1", False),
+        ("RMB900", "RMB200", False),
+        ("v2.4", "v3.9", False),
+        ("3.1.12", "3.11.2", False),
+        ('"Totally Unworkable Nonsense"', "totally fine", False),
+        ("50,000", "48,112", False),
+        ("48,000", "48,112", True),
+        ("more than 100", "143", True),
+        ("fewer than 10%", "6%", True),
+        ("500+", "530", True),
+        ("$2 trillion", "$2T", True),
+        ("$35 million", "$35MM", True),
+        ("USD 35 million", "$35-million", True),
+        ("CHF 300 million", "CHF300 million", True),
+        ("fiscal 2024", "FY2024", True),
+        ("the third quarter", "Q3", True),
+        ("version 2.4", "v2.4", True),
+        ("9:00 am", "9am", True),
+    ],
+)
+def test_currencies_periods_versions_and_bounds(claimed, written, is_stated):
+    claim, text = (
+        f"The harbour board's report gives {each} for that." for each in (claimed, written)
+    )
+    (checked,) = verify([{"claim": claim, "text": text}])["claims"]
+    assert checked["finding"] == ("passage_found" if is_stated else "details_missing")

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from sift.citations.bibliography import LABEL, NAMES_THE_LIST, entries_among
@@ -16,13 +17,15 @@ from sift.text.sentences import split_line
 
 _POINTS_ELSEWHERE = re.compile(
     r"""\W*(?:(?:for|to)\ [^,.]{1,60},?\ )?(?:please\ |also\ |you\ can\ )?
-      (?:see|cf|read|visit|refer\ to|check\ out|consult|click|download|learn\ more|find\ out\ more
-        |more\ (?:at|on|here))\b(?!.*\bthat\b)
-    | .{0,80}\b(?:is|are|can\ be)\ (?:available|found|documented|described|listed)
-      (?:\ (?:at|here|in|on|from)\b\D{0,50})?\W*$
-    | .*\b(?:here|see|at)\W*$""",
+      (?: see|cf|refer\ to|check\ out|consult|learn\ more|find\ out\ more|more\ (?:at|on|here)
+        | (?:read|visit|click|download)(?=\ (?:the|this|our|its?|an?|more|here|(?-i:[A-Z]\w*))\b)
+      )\b(?!.*\bthat\b)
+    | \D{0,80}\b(?:can\ be\ found|(?:is|are)\ (?:available|documented|described|listed))
+      \ (?:at|here|in|on|from)\b\D{0,50}$
+    | \D*\b(?:here|see|at)\W*$""",
     re.I | re.X,
 )
+_NAMES_ITS_SOURCE = re.compile(r"(?:[*_(]*sources?[*_]*:[*_ ]*|— ?)(?=\S)", re.I)
 _ONLY_CITES = re.compile(r"\W*((sources?|references?) ?(:.*|\W*)|via\b.{0,80})?", re.I)
 _ONLY_MARKERS = re.compile(r"(?:\[[\\[\]^\d, -]++(?:\(\S+\))?\s*+)++")
 # Once ChatGPT has linked a number, it may use the number alone.
@@ -63,7 +66,7 @@ class Report:
     def __init__(self, markdown: str) -> None:
         self._env: dict[str, Any] = {}
         self._language = language_of(markdown) or "en"
-        paragraphs = list(paragraphs_of(markdown, self._env))
+        paragraphs = list(_renumbered(paragraphs_of(markdown, self._env)))
         kinds = list(zip(paragraphs, entries_among(paragraphs), strict=True))
         self.entries = self._entries([paragraph for paragraph, is_entry in kinds if is_entry])
         self._by_label: dict[str, list[Entry]] = defaultdict(list)
@@ -116,7 +119,7 @@ class Report:
         parts = self._cells(paragraph.text) if paragraph.kind == "row" else [paragraph.text]
         for part in parts:
             sentences = self._split(read_marks(part, self._env, self._guesses), paragraph.line)
-            self._tie(sentences, may_claim=paragraph.kind != "heading")
+            self._tie(sentences, paragraph.kind)
             yield from sentences
 
     def _cells(self, row: str) -> list[str]:
@@ -138,18 +141,19 @@ class Report:
         for start, end in zip(starts, [*starts[1:], len(marked.text)], strict=True):
             line, counted = line + marked.text.count("\n", counted, start), start
             sentences.append(Sentence(tidy(marked.text[start:end]), line))
+        # Only a sentence that says something can own a mark.
+        owners = [n for n, s in enumerate(sentences) if not (n and _ONLY_CITES.fullmatch(s.text))]
+        owned_from, length = [starts[n] for n in owners], len(marked.text.rstrip())
         for mark in marked.marks:
-            place = max(0, bisect.bisect_left(starts, mark.at) - 1)
-            while place and _ONLY_CITES.fullmatch(sentences[place].text):
-                place -= 1
-            sentences[place].marks.append(mark._replace(at=len(marked.text.rstrip()) - mark.at))
+            owner = sentences[owners[max(0, bisect.bisect_left(owned_from, mark.at) - 1)]]
+            owner.marks.append(mark._replace(at=length - mark.at))
         return [sentence for sentence in sentences if sentence.text or sentence.marks]
 
-    def _tie(self, sentences: list[Sentence], may_claim: bool) -> None:
+    def _tie(self, sentences: list[Sentence], kind: Kind) -> None:
         for sentence in sentences:
             has_a_source = False
             for mark in sentence.marks:
-                entries = [e for label in mark.labels for e in self._listed(label)[:1]]
+                entries = [e for label in mark.labels for e in self._next(label, sentence.line)]
                 has_a_source |= bool(mark.url or entries)
                 sentence.urls += [mark.url] if mark.url else [u for e in entries for u in e.urls]
                 lost = [label for label in mark.labels if not self._listed(label)]
@@ -160,8 +164,16 @@ class Report:
                     self.unresolved.append((sentence.line, written))
                     sentence.unresolved.append(written)
             sentence.urls = list(dict.fromkeys(sentence.urls))
-            sentence.is_claim = may_claim and has_a_source and _states_something(sentence.text)
+            has_a_figure = kind == "row" and bool(re.search(r";.*\d|\d.*;", sentence.text[:400]))
+            states = kind != "heading" and (has_a_figure or _states_something(sentence.text))
+            sentence.is_claim = has_a_source and states
         _share_the_last_citation(sentences)
+
+    def _next(self, label: str, line: int) -> list[Entry]:
+        """Each section may have a list of its own, so the nearest below is meant."""
+        listed = self._listed(label)
+        place = bisect.bisect_left(listed, line, key=lambda entry: entry.line)
+        return listed[min(place, len(listed) - 1) :][:1]
 
     def _listed(self, label: str) -> list[Entry]:
         """FutureHouse's 5.1 is the first excerpt from source 5."""
@@ -169,14 +181,26 @@ class Report:
 
 
 def _with_stray_markers(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
-    """Markers on a line of their own belong to the paragraph above."""
-    body: list[Paragraph] = []
+    """Markers, or "Source:", on a line of their own belong to the paragraph above."""
+    groups: list[list[Paragraph]] = []
     for paragraph in paragraphs:
-        if body and body[-1].kind in ("text", "item") and _ONLY_MARKERS.fullmatch(paragraph.text):
-            body[-1] = body[-1]._replace(text=f"{body[-1].text} {paragraph.text}")
-        else:
-            body.append(paragraph)
-    return body
+        text = paragraph.text
+        if (named := _NAMES_ITS_SOURCE.match(text)) and re.search(r"\[|http", text):
+            text = f"Source: {text[named.end() :]}"
+        is_stray = text is not paragraph.text or _ONLY_MARKERS.fullmatch(text)
+        if not (is_stray and groups and groups[-1][0].kind in ("text", "item")):
+            groups.append([paragraph])
+            continue
+        stop = "." * (bool(named) and groups[-1][-1].text[-1:].isalnum())
+        groups[-1].append(paragraph._replace(text=f"{stop} {text}"))
+    return [group[0]._replace(text="".join(each.text for each in group)) for group in groups]
+
+
+def _renumbered(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
+    """Markdown counts a list's items itself, so each may be written as 1."""
+    for number, run in groupby(paragraphs, lambda paragraph: paragraph.number):
+        for place, paragraph in enumerate(run):
+            yield paragraph._replace(number=number and str(int(number) + place))
 
 
 def _states_something(text: str) -> bool:

@@ -14,7 +14,11 @@ _QUOTED = re.compile(
     r"|(?<!\w)['‘](\w(?:[^'‘’]|(?<=\w)['’](?=\w))+? .+?)['’](?!\w)"
 )
 _LEFT_OUT = re.compile(r"\.\.\.|…|\[[^]]*\]")
-_ADDRESS = re.compile(r"https?://\S+|\[\d[\d, –-]*\]")
+# Numbers that belong to a citation, or to the report's own layout, are not the source's to state.
+_NOT_CLAIMED = re.compile(
+    r"https?://\S+|\[\d[\d, –-]*\]|\b(?:Source|Table|Figure|Fig\.) \d+\b|(?<=et al\.),? \(?\d{4}\)?"
+    r"|(?<=[(;]) ?[A-Z][\w'’-]+(?: (?:and|&) \w+)?, \d{4}[a-z]?(?:, pp?\. [\d–-]+)?(?=[;)])"
+)
 # "One", "first" and a count of two things are seldom a figure that a source gave.
 _LEAST_SPELT = 3
 
@@ -27,7 +31,7 @@ class Detail:
     figures: tuple[Figure, ...] = ()
     dates: tuple[Date, ...] = ()
     quoted: tuple[str, ...] = ()
-    is_title: bool = False  # a work goes by many forms of its name, so one word of it will do
+    is_title: bool = False  # a work goes by many forms of its name, so half of its words will do
 
 
 @dataclass
@@ -40,7 +44,7 @@ class Claim:
     without_figures: str = field(init=False)
 
     def __post_init__(self) -> None:
-        text = _blanked(self.text, [found.span() for found in _ADDRESS.finditer(self.text)])
+        text = _blanked(self.text, [found.span() for found in _NOT_CLAIMED.finditer(self.text)])
         self.language = language_of(text)
         dates = sorted(dates_in(text), key=lambda date: date.start)
         figures = sorted(figures_in(_blanked(text, [d[:2] for d in dates]), self.language))

@@ -11,22 +11,28 @@ from sift.claims.number_words import LOOSE, SCALES, SHARES, WORDS
 
 _SCALE = "|".join(sorted((word for word in SCALES if len(word) > 1), key=len, reverse=True))
 _AFTER = (
-    rf"(?:\s?(?P<scale>{_SCALE})\b|(?P<letter>[kmb]\b|\s?[千万萬亿億]))?"
+    rf"(?:[\s-]?(?P<scale>{_SCALE})\b|(?P<letter>(?:[kmbt]|mm)\b|\s?[千万萬亿億]))?"
     r"(?P<percent>\s?(?:%|％|per\s?cent\b|pct\b|prozent|pour cent|por ciento|percentage point))?"
 )
 _DIGITS = re.compile(
     r"(?=[\d.])(?P<digits>(?<![\d.,])\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?"
-    r"|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
+    r"|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?::00\b)?"
     rf"(?:(?:\s?[×x]\s?10)?\^\(?(?P<power>[−-]?\d\d?)\)?|(?P<decade>['’]?s\b)|st|nd|rd|th)?{_AFTER}",
     re.I,
 )
 _NAMED = re.compile(r"(?:[A-Za-z]|\b[A-Z][A-Za-z]*[A-Z]-)$")  # as in H5N1 and COVID-19
-_CURRENCY = re.compile(r"(?:(?:US|[ACS])?[$£€¥₹]\s?|\b(?:USD|EUR|GBP|Rs\.?) ?)$")
+_PERIOD_OR_VERSION = re.compile(r"\b(?:FY|CY|Q|[vV])$")
+_CURRENCY = re.compile(
+    r"(?:(?:US|[ACS])?([$£€¥₹])\s?|\b(USD|EUR|GBP|CHF|RMB|CNY|JPY|INR|AUD|CAD|Rs\.?) ?)$"
+)
+_SIGNS = {"USD": "$", "AUD": "$", "CAD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CHF": "CHF"}
+_SIGNS |= {"RMB": "¥", "CNY": "¥", "JPY": "¥"}
 _RANGE = re.compile(r"\s?(?:[–—-]|to|and|or|bis)\s?[$£€]?", re.I)
 _HEDGES = {
     "about": r"about|around|approx\w*\.?|roughly|some|circa|estimated|close to|~|etwa|rund|environ",
     "over": r"over|more than|above|at least|exceed\w*|upwards of|über|mehr als|plus de|más de|>",
-    "under": r"nearly|almost|under|(?:less|fewer) than|below|up to|fast|knapp|près de|casi|<",
+    "nearly": r"nearly|almost|up to|fast|knapp|près de|casi",
+    "under": r"under|(?:less|fewer) than|below|<",
 }
 _HEDGE = re.compile(
     "|".join(rf"(?P<{name}>{words})" for name, words in _HEDGES.items()).join(
@@ -35,12 +41,13 @@ _HEDGE = re.compile(
     re.I,
 )
 # How far below and above a hedged figure the source's may lie.
-_LEEWAY = {"about": (0.95, 1.05), "over": (1.0, 1.2), "under": (0.9, 1.0)}
+_LEEWAY = {"about": (0.95, 1.05), "over": (1.0, 1.5), "nearly": (0.9, 1.0), "under": (0.5, 1.0)}
 _COMMA_FOR_DECIMALS = frozenset("de fr es pt it nl pl sv tr id ru el".split())
 _LOOSE = re.compile(
     rf"\b(?:(?P<times>two|three|four)[ -])?(?P<word>{'|'.join([*LOOSE, *SHARES])})s?\b", re.I | re.A
 )
 _LOOSE_STARTS = {word + s for word in (*LOOSE, *SHARES, "two", "three", "four") for s in ("", "s")}
+_OF_MONEY = {"mm": 10**6, "t": 10**12}  # elsewhere these are millimetres and tonnes
 _MAX_DIGITS = 30
 
 
@@ -54,6 +61,7 @@ class Figure(NamedTuple):
     is_year: bool = False
     in_words: bool = False
     hedge: str | None = None
+    currency: str | None = None
 
 
 def figures_in(text: str, language: str | None) -> list[Figure]:
@@ -67,6 +75,8 @@ def figures_in(text: str, language: str | None) -> list[Figure]:
 
 def states(source: Figure, claimed: Figure) -> bool:
     """Whether the source's figure is the claim's, or one that the claim has fairly rounded."""
+    if source.currency and claimed.currency and source.currency != claimed.currency:
+        return False
     if math.isclose(source.value, claimed.value):
         return True
     if claimed.is_year:  # a unit of ten is a decade
@@ -74,9 +84,8 @@ def states(source: Figure, claimed: Figure) -> bool:
     if source.is_year and not claimed.hedge:
         return False
     low, high = _LEEWAY.get(claimed.hedge or "", (1, 1))
-    is_rounded = (
-        source.unit < claimed.unit and abs(source.value - claimed.value) <= claimed.unit / 2
-    )
+    slack = min(claimed.unit / 2, claimed.value / 4)  # a half is no rounding of one
+    is_rounded = source.unit < claimed.unit and abs(source.value - claimed.value) <= slack
     return is_rounded or low * claimed.value <= source.value <= high * claimed.value
 
 
@@ -87,6 +96,8 @@ def is_alike(source: Figure, claimed: Figure) -> bool:
 
 
 def with_hedge(figure: Figure, text: str) -> Figure:
+    if text.startswith("+", figure.end):
+        return figure._replace(hedge="over")
     hedge = _HEDGE.search(text[max(0, figure.start - 20) : figure.start])
     return figure._replace(hedge=hedge.lastgroup) if hedge else figure
 
@@ -95,10 +106,13 @@ def _in_digits(text: str, language: str | None) -> Iterator[Figure]:
     for found in _DIGITS.finditer(text):
         before, digits = text[max(0, found.start() - 8) : found.start()], found["digits"]
         money = _CURRENCY.search(before)
-        if len(digits) > _MAX_DIGITS or (not money and _NAMED.search(before)):
+        is_a_name = _NAMED.search(before) and not (money or _PERIOD_OR_VERSION.search(before))
+        if is_a_name or len(digits) > _MAX_DIGITS:
             continue
         start, percent = found.start() - len(money[0] if money else ""), bool(found["percent"])
         scale = SCALES.get((found["scale"] or found["letter"] or "").strip().casefold(), 1)
+        scale = _OF_MONEY.get((found["letter"] or "").casefold(), scale) if money else scale
+        currency = money and (money[1] or _SIGNS.get(money[2]))
         is_plain = not (money or percent or scale > 1)
         is_year = is_plain and len(digits) == 4 and digits.isdigit() and "1000" < digits < "2200"
         for value, unit in _readings(digits, language):
@@ -111,7 +125,10 @@ def _in_digits(text: str, language: str | None) -> Iterator[Figure]:
                     else (_raised(value, power), 0)
                 )
             unit = 10 if is_year and found["decade"] else unit
-            yield Figure(start, found.end(), value * scale, unit * scale, scale, percent, is_year)
+            figure = Figure(
+                start, found.end(), value * scale, unit * scale, scale, percent, is_year
+            )
+            yield figure._replace(currency=currency)
             if found["letter"] and not money:  # 5m may be metres
                 yield Figure(start, found.end(), value, unit)
 
@@ -128,16 +145,22 @@ def _readings(digits: str, language: str | None) -> list[tuple[float, float]]:
     if not marks:
         return [(whole, 1)]
     if len(marks) > 1 and len(set(marks)) == 1:  # a large number, a version or a list
-        return (
-            [(whole, 1)]
-            if len(last) == 3 or marks[0] == "."
-            else [(float(n), 1) for n in (*groups, last)]
-        )
+        if len(last) == 3:
+            return [_round(whole)]
+        version = float("".join(part.zfill(3) for part in (*groups, last)))
+        return [(version, 0)] if marks[0] == "." else [(float(n), 1) for n in (*groups, last)]
     if len(marks) > 1 or len(last) != 3 or groups[0] in ("", "0") or len(groups[0]) > 3:
         return [decimal]
     if language is None:
-        return [(whole, 1)] if marks == [","] else [(whole, 1), decimal]
-    return [decimal] if (marks == [","]) == (language in _COMMA_FOR_DECIMALS) else [(whole, 1)]
+        return [_round(whole)] if marks == [","] else [_round(whole), decimal]
+    return [decimal] if (marks == [","]) == (language in _COMMA_FOR_DECIMALS) else [_round(whole)]
+
+
+def _round(whole: float) -> tuple[float, float]:
+    """48,000 is a figure to the nearest thousand, as "48 thousand" would be. So is 50,000."""
+    digits = f"{whole:.0f}"
+    zeros = min(len(digits) - len(digits.rstrip("0")), len(digits) - 2)
+    return whole, 10**zeros if zeros >= 3 else 1
 
 
 def _in_words(text: str, language: str) -> Iterator[Figure]:

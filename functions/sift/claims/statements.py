@@ -46,8 +46,8 @@ class Statements:
     def places(self, detail: Detail, claim: Claim, on_subject: Sequence[int]) -> set[int]:
         """`on_subject` lists the sentences that are most like the claim, best first."""
         if detail.quoted:
-            holds = any if detail.is_title else all
-            return {ABOUT} if holds(part in self._bare for part in detail.quoted) else set()
+            share = sum(part in self._bare for part in detail.quoted) / len(detail.quoted)
+            return {ABOUT} if share >= (0.5 if detail.is_title else 1) else set()
         return set().union(
             *(self._of_date(date, claim, on_subject) for date in detail.dates),
             *(self._of_figure(figure, claim, on_subject) for figure in detail.figures),

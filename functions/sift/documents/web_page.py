@@ -1,5 +1,6 @@
 """A report in HTML."""
 
+import re
 from html.parser import HTMLParser
 
 from sift.citations.prose import as_link
@@ -8,7 +9,7 @@ from sift.text.raised import raised
 
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, *"blockquote dd div dt figcaption li ol p section table tr ul".split()}
-_UNREAD = {"code", "nav", "pre", "script", "style", "title"}
+_UNREAD = {"nav", "pre", "script", "style", "title"}
 
 
 def from_html(html: str) -> Converted:
@@ -33,10 +34,11 @@ class _Parser(HTMLParser):
             self.end_paragraph()
         if tag in _UNREAD:
             self._unread = self._unread or tag
-        elif tag in ("a", "sup"):
+        elif tag in ("a", "sup", "code"):
             self._opened[tag] = len(self._text), dict(attrs).get("href") or ""
         elif tag in ("ol", "ul"):
-            self._numbers.append(1 if tag == "ol" else None)
+            start = re.fullmatch(r"\d{1,4}", dict(attrs).get("start") or "")
+            self._numbers.append(None if tag == "ul" else int(start[0]) if start else 1)
         elif tag == "li":
             number = self._numbers[-1] if self._numbers else None
             self._prefix = f"{number}. " if number else "- "
@@ -51,7 +53,9 @@ class _Parser(HTMLParser):
         elif tag in self._opened:
             start, href = self._opened.pop(tag)
             before, inside = self._text[:start], self._text[start:]
-            if tag == "sup" and "](" not in inside:
+            if tag == "code":
+                self._text = f"{before}`{inside}`" if inside else before
+            elif tag == "sup" and "](" not in inside:
                 self._text = before + raised(before, inside.strip())
             elif url := as_link(href) or (href.startswith("#") and href):
                 self._text = before + link(inside, url)

@@ -11,9 +11,11 @@ from sift.references.compare import compare, gives_title
 from sift.references.records import Work
 from sift.references.registries import NoSuchDoi, Registries
 from sift.types import ReferenceFinding
-from sift.urls.address import parse_url
+from sift.urls.address import Address, parse_url
 
 _ARXIV = re.compile(r"arxiv\.org/(?:abs|pdf|html)/(\d{4}\.\d{4,5}|[a-z-]+/\d{7})")
+_DOI = re.compile(r"^/(10\.\d+/.+?)/*$")
+_DOI_AT_A_PUBLISHER = re.compile(r"/(10\.\d{4,9}/.+?)(?:/(?:full|abstract|e?pdf)|\.pdf)?/*$")
 _PUBMED = re.compile(r"(pubmed|pmc)\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/(pubmed|pmc)/")
 _DIFFERS = {
     "title": "Its identifier belongs to a work with another title.",
@@ -35,12 +37,17 @@ class Reference:
 
     @property
     def doi(self) -> str | None:
+        """Its own, or else one that an address shows."""
         addresses = [address for url in self.urls if (address := parse_url(url))]
-        for address in addresses:
-            if address.site == "doi.org" and re.match(r"/10\.\d+/.", address.path):
-                return address.path.strip("/")
-        found = (_ARXIV.match(address.canonical) for address in addresses)
-        return next((f"10.48550/arxiv.{each[1]}" for each in found if each), None)
+        addresses.sort(key=lambda address: address.site != "doi.org")
+        return next(filter(None, map(_doi_in, addresses)), None)
+
+    @property
+    def names_its_doi(self) -> bool:
+        """False if it is only read from a publisher's address, where it may have a tail."""
+        return any(
+            (a := parse_url(url)) and a.site in ("doi.org", "arxiv.org") for url in self.urls
+        )
 
     @property
     def is_on_pubmed(self) -> bool:
@@ -55,6 +62,13 @@ class Reference:
                 "not_checked",
                 "It gives too little to compare with the record.",
             )
+
+
+def _doi_in(address: Address) -> str | None:
+    if found := _ARXIV.match(address.canonical):
+        return f"10.48550/arxiv.{found[1]}"
+    found = (_DOI if address.site == "doi.org" else _DOI_AT_A_PUBLISHER).search(address.path)
+    return found[1] if found else None
 
 
 def ask_registries(references: Sequence[Reference], registries: Registries, look_up: bool) -> None:
@@ -77,7 +91,9 @@ def _by_doi(reference: Reference, by_doi: Callable[[str], Work | None], doi: str
     try:
         work = by_doi(doi.lower())
     except NoSuchDoi:
-        reference.finding, reference.reason = "no_such_id", f"{doi} is not registered."
+        reference.reason = "Its address holds no DOI that is registered."
+        if reference.names_its_doi:
+            reference.finding, reference.reason = "no_such_id", f"{doi} is not registered."
         return
     reference.reason = "Its DOI exists, but not at Crossref or DataCite."
     if work:

@@ -23,11 +23,12 @@ _PARTS = re.compile(
 )
 _INITIAL = r"(?:[A-ZÀ-Þ]\.?[ -]?){1,4}"
 _NAME = r"(?:(?:van|von|de|der|den|di|da|del|la|le|al|el|ben|dos) )*[^\W\d][\w'’-]+"
-# The start of a reference that opens with its authors, in APA, MLA, Vancouver or IEEE style.
+# The start of a reference that opens with its authors, in APA, MLA, Vancouver, IEEE or ACL style.
 _AUTHORS = re.compile(
     rf"(?:{_NAME}(?: {_NAME})?(?:, {_INITIAL}\.|(?: {_INITIAL})[,.]| et al"
     rf"|,? (?:and|&) {_NAME}[ ,]+\(?\d| \(\d{{4}}\))"
-    rf"|{_NAME}, {_NAME}(?: [A-Z]\w*\.?)?(?:, et al|,? and |\. [\"“])|(?:[A-Z]\. ?)+{_NAME})"
+    rf"|{_NAME}, {_NAME}(?: [A-Z]\w*\.?)?(?:, et al|,? and |\. [\"“])|(?:[A-Z]\. ?)+{_NAME}"
+    r"|[A-ZÀ-Þ][\w.'’-]+(?:,? (?:and )?[A-ZÀ-Þ][\w.'’-]+){1,40}\. (?:19|20)\d\d[a-z]?\. )"
 )
 _VENUE = re.compile(
     r"""\b(?:Journal|Proceedings|Proc|Conference|Transactions|Annals|Symposium|Workshop|Bulletin
@@ -41,9 +42,11 @@ _VOLUME = re.compile(r" \d+(?:\(\d+\))?[,:] ?e?\d+[-–\d]*\W*$")
 _YEAR_AND_VOLUME = re.compile(r" \d{4}[ \w]{0,7};")
 _DESCRIPTIONS = frozenset(
     terms(
-        "article colleagues controlled paper published randomised randomized recent see study trial"
+        """article background colleagues controlled full link paper published publisher randomised
+        randomized recent see source study text trial"""
     )
 )
+_GROUP = re.compile(r"Group|Consortium|Collaborat|Investigators|Team|Committee|Network|Study")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "o", "ł": "l"})
 _SAME_TITLE, _OTHER_TITLE = 0.8, 0.5
 
@@ -51,22 +54,34 @@ _SAME_TITLE, _OTHER_TITLE = 0.8, 0.5
 def compare(reference: str, work: Work) -> Agreement:
     text = " ".join(_NOT_ITS_WORDS.sub(" ", reference).split())
     title, own = _title_in(text, work), _words(work.title)
-    has_authors = bool(_AUTHORS.match(text)) and any(work.authors)
-    is_by_them = any(_names(text, author) for author in work.authors[:50])
+    people = [author for author in work.authors[:50] if author and not _GROUP.search(author)]
+    has_authors, is_by_them = bool(_AUTHORS.match(text)), any(_names(text, a) for a in people)
+    by_others = has_authors and bool(people) and not is_by_them
     years = {int(year) for year in _YEAR.findall(text)} - {*map(int, _YEAR.findall(work.title))}
     slack = 3 if "arxiv" in str(work.doi).lower() else 1  # a preprint is published later
     is_then = not (years and work.years) or any(
         abs(a - b) <= slack for a in years for b in work.years
     )
     likeness = _likeness(title, text, work) if own else 0
-    if likeness >= _SAME_TITLE and len(own) > 1:
-        return "authors" if has_authors and not is_by_them else "same" if is_then else "year"
-    if title and own and not _is_translated(title, work.title):
-        if likeness >= _OTHER_TITLE and (is_by_them or not has_authors) and is_then:
-            return "same"
-        return "title"
-    agrees = (is_by_them or not has_authors) and is_then
-    return "same" if agrees and (own or not title) else "unclear"
+    has_another_subject = bool(title and _adds_a_subject(title, work))
+    if likeness >= _SAME_TITLE and len(own) > 1 and not has_another_subject:
+        return "authors" if by_others else "same" if is_then else "year"
+    agrees = is_then and not by_others
+    if not title or not own or _is_translated(title, work.title):
+        return "same" if agrees and (own or not title) else "unclear"
+    if likeness >= _OTHER_TITLE and agrees and not has_another_subject:
+        return "same"
+    # With no authors, year or quotation marks, a few words may be the writer's own label.
+    is_formal = has_authors or years or _QUOTED.search(text)
+    is_a_label = not is_formal and (is_by_them or len(_words(title) - _DESCRIPTIONS) < 4)
+    return "unclear" if is_a_label else "title"
+
+
+def _adds_a_subject(title: str, work: Work) -> bool:
+    """Whether it has words that the record lacks. A record may omit a subtitle, though."""
+    main = _words(re.split(r"[:,(\[]| [-–—] ", title)[0])
+    foreign = main - _words(" ".join([work.title, work.venue, *work.authors[:50]]))
+    return len(foreign) >= 2 and 3 * len(foreign) > len(main)
 
 
 def gives_title(reference: str, work: Work) -> bool:

@@ -15,7 +15,8 @@ def raised(before: str, text: str, is_note: bool = False) -> str:
         _AS_WRITTEN.fullmatch(text) and not (follows_a_letter and len(text) == 1 and text.isalpha())
     ):
         return text
-    if is_note or _TAKES_A_NOTE.search(before[-30:]):
+    is_a_list_of_notes = before[-3:].isalpha() and re.fullmatch(r"\d+([,–] ?\d+)+", text)
+    if is_note or is_a_list_of_notes or _TAKES_A_NOTE.search(before[-30:]):
         return f"[{text}]"
     return f"^{grouped(text)}"
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from sift.models.claims import page_key
 from sift.models.items import Item
 from sift.operations.audit.findings import FAULTY_CLAIMS, FAULTY_REFERENCES, Audit
+from sift.references.check import NOT_LOOKED_UP
 
 
 def fails(audit: Audit, gates: Collection[str]) -> bool:
@@ -41,6 +42,9 @@ def unmade_checks(audit: Audit, gates: Collection[str]) -> list[str]:
         if x.archive_url or x.existence == "unreachable"
     }
     unchecked = [c.sentence for c in audit.claims if c.checked["finding"] == "not_checked"]
+    lists_sources = any(document.report.entries for document in audit.documents)
+    cites = bool(audit.links or lists_sources)
+    checked = [r for r, _ in audit.references if r.reason != NOT_LOOKED_UP]
     needs = {
         "block": on_actions,
         "tag": on_actions,
@@ -50,17 +54,20 @@ def unmade_checks(audit: Audit, gates: Collection[str]) -> list[str]:
             "some claims cite a page that is dead or could not be reached": any(
                 lost.intersection(map(page_key, s.urls)) for s in unchecked
             ),
-            "no claim could be checked": 0 < len(unchecked) == len(audit.claims),
+            "no claim could be checked": cites and len(unchecked) == len(audit.claims),
             "the LLM gave no answer on some claims": bool(outcome.unjudged_claims),
         },
         "reference": {
             "SIFT_PAGES is off, or --no-read was given": bool(audit.references)
             and not audit.could_fetch,
+            "no reference has an identifier, and --look-up was not given": bool(audit.references)
+            and not checked,
             "a registry did not answer": any(r.failed for r, _ in audit.references),
         },
     }
     reasons = [why for gate in gates for why, applies in needs[gate].items() if applies]
-    if gates and audit.unresolved and not audit.links:
+    needs_links = gates and (set(gates) != {"reference"} or not checked)
+    if needs_links and (audit.unresolved or lists_sources) and not audit.links:
         reasons.append("the report's citations have no addresses")
     return list(dict.fromkeys(reasons))
 

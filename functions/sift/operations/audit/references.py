@@ -21,15 +21,21 @@ def references_in(document: Document) -> Iterator[tuple[Reference, Place]]:
     """The scholarly entries in its list of sources, and then the other papers that it links."""
     listed = set()
     for entry in document.report.entries:
-        listed |= set(map(identity, entry.urls))
         text = " ".join([entry.text, *entry.urls]).strip()
         reference = Reference(text, entry.urls, bool(CITATION.match(entry.text[:1500])))
+        listed |= {identity(url) for url in entry.urls if _linked(url).doi in (None, reference.doi)}
         if reference.is_citation or reference.doi or reference.is_on_pubmed:
             yield reference, Place(document, document.place(entry.line))
+    marks = (mark for sentence in document.report.sentences for mark in sentence.marks)
+    titles = {m.url: m.written for m in marks if m.written.startswith(('"', "“"))}
     for url, line in document.links:
-        reference = Reference(url, [url], is_citation=False)
+        reference = _linked(url, titles.get(url, ""))
         if identity(url) not in listed and (reference.doi or reference.is_on_pubmed):
             yield reference, Place(document, line)
+
+
+def _linked(url: str, title: str = "") -> Reference:
+    return Reference(f"{title} {url}".strip(), [url], is_citation=False)
 
 
 def start_asking(
