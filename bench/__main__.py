@@ -12,7 +12,7 @@ from tests.support import OFFLINE
 
 QUICK = "latency reading thorough verify cold_start embedded overrides report".split()
 ON_REQUEST = """
-    audit overload replay soak fuzz extraction passages claims references copies
+    audit overload replay soak fuzz extraction passages claims references copies review
 """.split()
 
 if __name__ == "__main__":

@@ -149,3 +149,11 @@ def serving(sift=SIFT, arguments=(), **options):
 
 def event(name):
     return json.loads((ROOT / "events" / f"{name}.json").read_text())
+
+
+@contextlib.contextmanager
+def reviewing(*arguments, **options):
+    """`sift review` in a process of its own: the address that it prints."""
+    command = [*SIFT, "review", "--no-browser", *arguments]
+    with running(command, lambda: True, stdout=subprocess.PIPE, text=True, **options) as process:
+        yield process.stdout.readline().strip()

@@ -50,6 +50,10 @@ def assert_history(report, first_model):
         ("bot", 2, 0, 3, 3150),
         ("local", 0, 1, 0, 0),
     ]
+    assert rows("blocked", "domain", "results", "tier", "warnings") == [
+        ("affiliate.site0.example", 1, "affiliate", "MALWARE")
+    ]
+    assert rows("doubtful", "domain", "tagged", "unknown") == [(f"{EDITORIAL}.example", 20, 0)]
     assert rows("cautions", "caution", "domain", "results", "pages") == [
         ("unverified_publisher", f"{EDITORIAL}.example", 20, 10)
     ]

@@ -5,12 +5,11 @@ from typing import Annotated
 from rich.text import Text
 from typer import Argument, Option
 
-from sift.cli.output import AsJson, Stack, print_json, say, say_beside
+from sift.cli.output import AsJson, Stack, print_json, say_beside
 from sift.cli.search import Safety
 from sift.errors import InputError
-from sift.manage.stack import deployed_variables, find_stack
+from sift.manage.stack import variables_of
 from sift.operations.classify import ClassifyRequest
-from sift.settings import environment
 from sift.text.plain import one_line
 
 
@@ -26,25 +25,19 @@ def explain(
 ) -> None:
     """Show, stage by stage, why one result gets its action."""
     from sift.manage.explain import explain as stages_of
+    from sift.manage.explain import unlogged
+    from sift.pipeline.timetable import Call
     from sift.wiring import build_pipeline
 
     item = {"url": url, "title": title, "description": description}
     request = ClassifyRequest.parse({"results": [item], "safety": safety, "read": int(read)})
     if not request.results[0].address:
         raise InputError(f"'{one_line(url, 80)}' is not an http or https URL.")
-    variables = _variables(stack) if stack else environment()
-    stages = dict(stages_of(build_pipeline(variables), request, caller))
+    pipeline = unlogged(build_pipeline(variables_of(stack)))
+    outcome = pipeline.run(request, Call(caller))
+    stages = dict(stages_of(pipeline, outcome, outcome.fetched[0]))
     if as_json:
         print_json(stages)
     else:
         for stage, words in stages.items():
             say_beside(Text(stage.ljust(max(map(len, stages)) + 2), "bold"), words)
-
-
-def _variables(stack: str) -> dict[str, str]:
-    (variables, own_files), here = deployed_variables(find_stack(stack)), environment()
-    for name in own_files:
-        if name not in here:
-            warning = f"The stack has its own file for {name}, but this uses the shipped one"
-            say(f"warning: {warning}. Set {name} to your copy.", "yellow", stderr=True)
-    return variables | {name: here[name] for name in own_files if name in here}

@@ -20,6 +20,7 @@ from sift.cli import (
     presets,
     report,
     retractions,
+    review,
     search,
     serve,
     training,
@@ -48,6 +49,7 @@ app.command()(serve.mcp)
 app.command("eval")(training.score)
 app.command()(training.train)
 app.command()(report.report)
+app.command()(review.review)
 app.command()(doctor.doctor)
 app.add_typer(overrides.app, name="overrides")
 app.add_typer(presets.app, name="presets")

@@ -1,7 +1,6 @@
 """`sift overrides`."""
 
 import sys
-from itertools import starmap
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +8,11 @@ import typer
 from typer import Argument, Option
 
 from sift.cli.output import AsJson, Stack, console, print_json, say, table
-from sift.errors import InputError
 from sift.inputs.files import UserFile
-from sift.manage.overrides import files
-from sift.manage.overrides.entries import read_caller, read_override, read_subject, save
+from sift.manage.overrides import changes, files
+from sift.manage.overrides.entries import read_caller, read_override, read_subject
 from sift.manage.stack import open_stores
-from sift.models.overrides import Override, key_of
+from sift.models.overrides import Override
 from sift.rules.overrides import spares_subdomains
 from sift.stores.files import write_atomically
 
@@ -40,7 +38,7 @@ def add(
 ) -> None:
     """Add an override, or replace the one on this subject."""
     override = read_override(subject, action, tier, note, caller)
-    for replaced in save(open_stores(stack).overrides, [override]):
+    for replaced in changes.save(open_stores(stack).overrides, [override]).replaced:
         say(f"This replaces: {replaced.effect}.")
     who = override.caller or "everyone"
     say(f"{override.subject} is now {override.effect}, for {who}. {_DELAY}")
@@ -73,13 +71,7 @@ def list_overrides(
 def remove(subject: Subject, caller: Caller = None, stack: Stack = None) -> None:
     """Remove an override."""
     subject, caller = read_subject(subject), read_caller(caller)
-    store = open_stores(stack).overrides
-    if (key := key_of(subject, caller)) not in store.read().entries:
-        raise InputError(
-            f"There is no override on {subject} for {caller or 'everyone'}."
-            " See `sift overrides list`."
-        )
-    store.edit({}, [key])
+    changes.remove(open_stores(stack).overrides, subject, caller)
     say(f"Removed the override on {subject}. {_DELAY}")
 
 
@@ -98,20 +90,11 @@ def import_file(
     stack: Stack = None,
 ) -> None:
     """Add every override in a file. Lines that cannot be used are named, and passed over."""
-    defaults = files.Defaults(action or (None if tier else "block"), tier, note, caller)
-    read_override("example.com", *defaults)  # a bad option is one error, not one for each line
-    found = files.read_list((given := UserFile.read(file)).text(), defaults)
+    found = files.read_file(UserFile.read(file), files.Defaults(action, tier, note, caller))
     for problem in found.problems:
         say(problem, stderr=True)
-    if not (found.rules or found.bare):
-        raise InputError(f"{given.name} holds no override that can be used. Nothing was changed.")
-    imported, spared = files.save_list(open_stores(stack).overrides, found, replace)
-    notes = [f"Imported {imported:,}."]
-    if spared:
-        notes.append(f"Left alone {spared:,} that you already have a rule for; see --replace.")
-    if found.problems:
-        notes.append(f"Passed over {len(found.problems):,} that could not be used.")
-    say(" ".join([*notes, _DELAY]))
+    _, done = files.save_list(open_stores(stack).overrides, found, replace)
+    say(f"{done} {_DELAY}")
 
 
 @app.command()
@@ -128,5 +111,4 @@ def export(
 
 
 def _all(stack: str | None) -> list[Override]:
-    stored = starmap(Override.from_stored, open_stores(stack).overrides.read().entries.items())
-    return sorted(stored, key=lambda override: (override.subject, override.caller or ""))
+    return files.listed(open_stores(stack).overrides.read().entries)

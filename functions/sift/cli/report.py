@@ -66,17 +66,17 @@ def ask(
     if stack and log:
         raise InputError("Give --stack or --log, not both.")
     if stack:
-        from sift.manage.reports.athena import ask_athena
+        from sift.manage.reports.athena import AthenaLog
         from sift.manage.stack import find_stack
 
-        return ask_athena(find_stack(stack), queries, first_day(days))
+        return AthenaLog(find_stack(stack)).ask(queries, first_day(days))
     path = log or load_settings(environment()).folder / LOG_NAME
     if not (log or path.exists()) or not path.stat().st_size:
         say(f"No observations in {path}. Set SIFT_OBSERVATIONS=verdicts and search.", stderr=True)
         return [Answer(query, [], []) for query in queries]
     with needs_extra("report"):
-        from sift.manage.reports.local import ask_log
-    return ask_log(path, queries, first_day(days))
+        from sift.manage.reports.local import LocalLog
+    return LocalLog(path, (query.sql for query in queries)).ask(queries, first_day(days))
 
 
 def _print(answer: Answer, limit: int | None) -> None:

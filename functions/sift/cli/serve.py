@@ -46,20 +46,24 @@ def serve(
     from sift.api.admission import Admission
     from sift.api.server import Gateway, serve_forever
 
-    try:
-        family = socket.AF_INET6 if ":" in address else socket.AF_INET
-        listener = socket.create_server((address, port), family=family)
-    except OSError as error:
-        other = "--port" if host is None else "another --host or --port"
-        problem = f"Cannot listen on port {port} of {address}: {os.strerror(error.errno or 0)}."
-        raise ConfigError(f"{problem} Try {other}.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener = listen(address, port, "--port" if host is None else "another --host or --port")
     shown = f"[{address}]" if ":" in address else address
     say(f"sift is serving on http://{shown}:{listener.getsockname()[1]}", stderr=True)
     if key:
         say(f"Callers must send the key from {key_name} as a bearer token.", stderr=True)
     with listener, contextlib.suppress(KeyboardInterrupt):
         serve_forever(listener, Gateway(key, Admission(pipeline.judges.llm)))
+
+
+def listen(address: str, port: int, what_to_try: str) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        listener = socket.create_server((address, port), family=family)
+    except OSError as error:
+        problem = f"Cannot listen on port {port} of {address}: {os.strerror(error.errno or 0)}."
+        raise ConfigError(f"{problem} Try {what_to_try}.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _address(host: str) -> str:

@@ -12,7 +12,7 @@ from sift.doctor.retractions import check_retractions
 from sift.doctor.subscription import check_subscription
 from sift.engines.catalog import base_url, build_engines
 from sift.errors import ConfigError
-from sift.manage.reports.athena import ask_athena
+from sift.manage.reports.athena import AthenaLog
 from sift.manage.reports.catalog import first_day, saved_queries
 from sift.manage.stack import Outputs, deployed_variables, find_stack
 from sift.settings import environment, load_settings
@@ -75,7 +75,7 @@ def examine(
 
 
 def _check_athena(stack: Outputs) -> Diagnosis:
-    (answer,) = ask_athena(stack, [saved_queries()["callers"]], first_day(7))
+    (answer,) = AthenaLog(stack).ask([saved_queries()["callers"]], first_day(7))
     if not answer.rows:
         mend = "Firehose delivers about five minutes after a search. Run this again then."
         return Diagnosis("warn", "The query ran, but found nothing from the last week.", mend)

@@ -9,10 +9,9 @@ from sift.judges.embedded.model import LEARNED_TIERS, LinearModel
 from sift.judges.presets.buckets import BUCKETS
 from sift.judges.presets.index import Presets
 from sift.models.items import Item
+from sift.models.outcome import Outcome
 from sift.observations.observer import Observer
-from sift.operations.classify import ClassifyRequest
 from sift.pipeline.pipeline import Pipeline
-from sift.pipeline.timetable import Call
 from sift.publishers import records
 from sift.rules.cautions import CAUTIONS
 from sift.rules.policy import policy_line
@@ -34,11 +33,13 @@ _RECORDS = {
 _SAFETY = {"ok": "Not listed.", "failed": "The check failed.", "disabled": "Not checked: no key."}
 
 
-def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterator[tuple[str, str]]:
-    """Runs the real pipeline, but leaves nothing in the log."""
-    unlogged = Observer([], pipeline.observer.provenance, keep_text=False)
-    outcome = dataclasses.replace(pipeline, observer=unlogged).run(request, Call(caller))
-    (item,) = outcome.fetched
+def unlogged(pipeline: Pipeline) -> Pipeline:
+    """The real pipeline, but leaving nothing in the log."""
+    silent = Observer([], pipeline.observer.provenance, keep_text=False)
+    return dataclasses.replace(pipeline, observer=silent)
+
+
+def explain(pipeline: Pipeline, outcome: Outcome, item: Item) -> Iterator[tuple[str, str]]:
     verdict, by = item.verdict, _DECIDERS[item.decision.decided_by]
     yield "address", _address(item)
     listed = item.flag and f"Listed as {item.flag['threat']}."
@@ -53,7 +54,7 @@ def explain(pipeline: Pipeline, request: ClassifyRequest, caller: str) -> Iterat
     yield "verdict", f"{verdict.tier}, decided by {by}: {verdict.reason}."
     notes = " ".join(f"{code}: {CAUTIONS[code].note}" for code in item.cautions)
     yield "cautions", notes or "None."
-    action, line = policy_line(request.safety, item, outcome.safety_check)
+    action, line = policy_line(outcome.request.safety, item, outcome.safety_check)
     yield "action", f"{action}, because {line}. The weight is {item.weight:.2f}."
 
 

@@ -1,5 +1,6 @@
 """Finding a deployed stack's parts, with the operator's own AWS credentials."""
 
+import logging
 from typing import TYPE_CHECKING, NamedTuple
 
 from sift.errors import ConfigError, Fault
@@ -9,6 +10,8 @@ from sift.stores.store import Store
 
 if TYPE_CHECKING:
     from sift.transport.aws import AwsService
+
+log = logging.getLogger(__name__)
 
 
 def operator_client(service: str) -> "AwsService":
@@ -73,3 +76,16 @@ def deployed_variables(stack: Outputs) -> tuple[dict[str, str], list[str]]:
     return variables, [
         n for n in ("SIFT_EMBEDDED_MODEL", "SIFT_LLM_PROMPT") if variables.pop(n, "")
     ]
+
+
+def variables_of(stack: str | None) -> dict[str, str]:
+    """The settings with which to run a stack's pipeline here or, with no stack, this machine's."""
+    here = environment()
+    if not stack:
+        return here
+    variables, own_files = deployed_variables(find_stack(stack))
+    for name in own_files:
+        if name not in here:
+            warning = f"The stack has its own file for {name}, but this uses the shipped one"
+            log.warning("%s. Set %s to your copy.", warning, name)
+    return variables | {name: here[name] for name in own_files if name in here}

@@ -15,7 +15,13 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from sift.errors import Fault, InvalidReply
-from sift.stores.overrides import StoredOverrides, refuse_too_many
+from sift.stores.overrides import (
+    ANYTHING,
+    StoredOverrides,
+    Values,
+    refuse_if_changed,
+    refuse_too_many,
+)
 from sift.stores.paging import partition_items
 from sift.transport.aws import AwsService
 
@@ -41,9 +47,12 @@ class DynamoOverrides:
             raise InvalidReply("an override item is malformed") from error
         raise Fault("a part of the overrides is missing")
 
-    def edit(self, put: Mapping[str, str], delete: Collection[str] = ()) -> None:
+    def edit(
+        self, put: Mapping[str, str], delete: Collection[str] = (), expected: Values = ANYTHING
+    ) -> None:
         for _ in range(_TRIES):
             old, version = self.read(), uuid.uuid4().hex
+            refuse_if_changed(expected, old.entries.get)
             entries = {k: v for k, v in {**old.entries, **put}.items() if k not in delete}
             refuse_too_many(len(old.entries), len(entries))
             if self._switch(old.version, version, self._write_parts(version, entries)):

@@ -1,6 +1,6 @@
 """Where overrides are kept. They are read whole, and changed all at once or not at all."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, NoReturn, Protocol
 
 from sift.errors import InputError, SiftError
@@ -8,6 +8,9 @@ from sift.stores.refreshing import Refreshing
 
 CACHE_SECONDS = 30
 MAX_OVERRIDES = 200_000  # every process holds them all, and reads them within its first request
+
+Values = Mapping[str, str | None]  # by key. None where there is no override
+ANYTHING: Values = {}
 
 
 class StoredOverrides(NamedTuple):
@@ -21,7 +24,21 @@ class OverrideStore(Protocol):
     def read(self, known: StoredOverrides | None = None) -> StoredOverrides:
         """Returns `known` itself, cheaply, if nothing has changed since it was read."""
 
-    def edit(self, put: Mapping[str, str], delete: Collection[str] = ()) -> None: ...
+    def edit(
+        self, put: Mapping[str, str], delete: Collection[str] = (), expected: Values = ANYTHING
+    ) -> None:
+        """Changes nothing, and raises `Conflict`, unless the `expected` values are still stored."""
+
+
+class Conflict(InputError):
+    def __init__(self) -> None:
+        message = "Someone else has changed this override meanwhile, so nothing was changed."
+        super().__init__(message, status=409)
+
+
+def refuse_if_changed(expected: Values, stored: Callable[[str], str | None]) -> None:
+    if any(stored(key) != value for key, value in expected.items()):
+        raise Conflict
 
 
 def refuse_too_many(before: int, after: int) -> None:

@@ -7,7 +7,13 @@ import uuid
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from sift.stores.overrides import StoredOverrides, refuse_too_many
+from sift.stores.overrides import (
+    ANYTHING,
+    StoredOverrides,
+    Values,
+    refuse_if_changed,
+    refuse_too_many,
+)
 from sift.stores.sqlite_cache import CacheFile
 from sift.stores.sqlite_edits import EditsFile
 from sift.stores.sqlite_file import check
@@ -65,9 +71,13 @@ class SqliteOverrides:
             query = "SELECT json_group_object(key, value) FROM overrides"
             return StoredOverrides(version, json.loads(database.execute(query).fetchone()[0]))
 
-    def edit(self, put: Mapping[str, str], delete: Collection[str] = ()) -> None:
+    def edit(
+        self, put: Mapping[str, str], delete: Collection[str] = (), expected: Values = ANYTHING
+    ) -> None:
         count = "SELECT count(*) FROM overrides"
         with self._edits.editing() as database:
+            value = "SELECT max(value) FROM overrides WHERE key = ?"
+            refuse_if_changed(expected, lambda key: database.execute(value, [key]).fetchone()[0])
             (before,) = database.execute(count).fetchone()
             database.executemany("REPLACE INTO overrides VALUES (?, ?)", put.items())
             database.executemany("DELETE FROM overrides WHERE key = ?", [(k,) for k in delete])

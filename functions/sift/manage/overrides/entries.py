@@ -1,15 +1,12 @@
-"""An override from what an operator typed, and saving it."""
+"""An override from what an operator typed."""
 
 import re
-import time
-from collections.abc import Iterable
 
 from sift.errors import InputError
 from sift.models.fields import one_of
 from sift.models.overrides import ACTIONS, TIER_PREFIX, Override
 from sift.models.verdicts import MAX_REASON_LENGTH, TIERS
 from sift.rules.overrides import MAX_PATH_DEPTH
-from sift.stores.overrides import OverrideStore
 from sift.text.plain import one_line
 from sift.urls.address import is_public_suffix, parse_url
 
@@ -68,17 +65,3 @@ def read_override(
     if len(override.note or "") > MAX_REASON_LENGTH:
         raise InputError(f"A note becomes the reason, so it may be {MAX_REASON_LENGTH} characters.")
     return override
-
-
-def save(store: OverrideStore, overrides: Iterable[Override]) -> list[Override]:
-    """Returns those that were replaced. One that is already in force keeps its date."""
-    stored, now = store.read().entries, time.strftime("%FT%TZ", time.gmtime(time.time()))
-    put, replaced = {}, []
-    for key, override in {override.key: override for override in overrides}.items():
-        if key in stored:
-            if (old := Override.from_stored(key, stored[key]))._replace(made_at=None) == override:
-                continue
-            replaced.append(old)
-        put[key] = override._replace(made_at=now).value
-    store.edit(put)
-    return replaced

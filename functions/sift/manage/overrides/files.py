@@ -4,13 +4,15 @@ import contextlib
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple
 
 from sift.errors import InputError
-from sift.inputs.files import Table
-from sift.manage.overrides.entries import read_override, save
+from sift.inputs.files import Table, UserFile
+from sift.manage.overrides.changes import Change, is_in_force, save
+from sift.manage.overrides.entries import read_override
 from sift.manage.overrides.rules import sites_in
 from sift.models.overrides import Override
 from sift.models.verdicts import TIERS
@@ -119,16 +121,28 @@ def _guarded(cell: str) -> str:
     return f"'{cell}" if _NEEDS_GUARD.match(cell) else cell
 
 
-def save_list(store: OverrideStore, found: Imported, replace: bool) -> tuple[int, int]:
-    """Returns how many were imported, and how many bare entries left another rule alone."""
+def read_file(file: UserFile, given: Defaults) -> Imported:
+    defaults = given._replace(action=given.action or (None if given.tier else "block"))
+    read_override("example.com", *defaults)  # a bad option is one error, not one for each line
+    return read_list(file.text(), defaults)
+
+
+def save_list(store: OverrideStore, found: Imported, replace: bool) -> tuple[Change, str]:
+    """Also says what was done. A bare entry leaves another rule alone, unless told to replace."""
+    if not (found.rules or found.bare):
+        raise InputError("The file holds no override that can be used. Nothing was changed.")
     stored = {} if replace else store.read().entries
     bare = {override.key: override for override in found.bare}
-    spared = [
-        key
-        for key, override in bare.items()
-        if key in stored
-        and Override.from_stored(key, stored[key])._replace(made_at=None) != override
-    ]
+    spared = sum(key in stored and not is_in_force(each, stored) for key, each in bare.items())
     wanted = {k: v for k, v in bare.items() if k not in stored} | {o.key: o for o in found.rules}
-    save(store, wanted.values())
-    return len({*bare, *wanted}) - len(spared), len(spared)
+    notes = [f"Imported {len({*bare, *wanted}) - spared:,}."]
+    if spared:
+        notes.append(f"Left alone {spared:,} that you already have a rule for; see --replace.")
+    if found.problems:
+        notes.append(f"Passed over {len(found.problems):,} that could not be used.")
+    return save(store, wanted.values()), " ".join(notes)
+
+
+def listed(stored: Mapping[str, str]) -> list[Override]:
+    overrides = starmap(Override.from_stored, stored.items())
+    return sorted(overrides, key=lambda override: (override.subject, override.caller or ""))

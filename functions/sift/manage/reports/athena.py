@@ -10,8 +10,10 @@ from sift.manage.stack import Outputs, operator_client
 from sift.stores.paging import pages
 from sift.transport.aws import AwsService
 from sift.transport.deadline import Deadline
+from sift.transport.expiring import Expiring
 
 TIMEOUT_SECONDS = 300
+_KEPT_SECONDS = 60  # each query is paid for, and the log is minutes behind in any case
 # Athena sends every value as text.
 _TYPES: dict[str, Callable[[str], Any]] = {
     "bigint": int,
@@ -21,23 +23,32 @@ _TYPES: dict[str, Callable[[str], Any]] = {
 }
 
 
-def ask_athena(stack: Outputs, queries: Sequence[SavedQuery], since: str) -> list[Answer]:
-    athena, deadline = operator_client("athena"), Deadline.after(TIMEOUT_SECONDS)
-    executions = [
-        athena.call(
+class AthenaLog:
+    def __init__(self, stack: Outputs) -> None:
+        self._stack, self._athena = stack, operator_client("athena")
+        self._recent = Expiring[object, list[Answer]](100)
+
+    def ask(self, queries: Sequence[SavedQuery], since: str) -> list[Answer]:
+        if not (answers := self._recent.get(question := (*queries, since))):
+            deadline = Deadline.after(TIMEOUT_SECONDS)
+            answers = []
+            for query, execution in [(query, self._start(query, since)) for query in queries]:
+                _wait(self._athena, query, execution, deadline)
+                answers.append(_read(self._athena, query, execution))
+            self._recent.keep(question, answers, time.time() + _KEPT_SECONDS)
+        return answers
+
+    def _start(self, query: SavedQuery, since: str) -> str:
+        # A parameter is SQL text, in which a doubled quote is the only escape.
+        literals = ["'" + value.replace("'", "''") + "'" for value in (since, *query.values)]
+        started = self._athena.call(
             "start_query_execution",
             QueryString=query.sql,
-            WorkGroup=stack.workgroup,
-            QueryExecutionContext={"Database": stack.database},
-            ExecutionParameters=[f"'{since}'"],  # a parameter is SQL text
-        )["QueryExecutionId"]
-        for query in queries
-    ]
-    answers = []
-    for query, execution in zip(queries, executions, strict=True):
-        _wait(athena, query, execution, deadline)
-        answers.append(_read(athena, query, execution))
-    return answers
+            WorkGroup=self._stack.workgroup,
+            QueryExecutionContext={"Database": self._stack.database},
+            ExecutionParameters=literals,
+        )
+        return str(started["QueryExecutionId"])
 
 
 def _wait(athena: AwsService, query: SavedQuery, execution: str, deadline: Deadline) -> None:

@@ -4,15 +4,17 @@ A file's first line is its title. Its one parameter is the first day to read, wh
 partitions, and its SELECT DISTINCT on `id` counts a record that was delivered twice once.
 """
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 
 class SavedQuery(NamedTuple):
     name: str
     title: str
     sql: str
+    values: tuple[str, ...] = ()  # of any parameters after the first
 
 
 class Answer(NamedTuple):
@@ -22,6 +24,10 @@ class Answer(NamedTuple):
 
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+
+class Log(Protocol):
+    def ask(self, queries: Sequence[SavedQuery], since: str) -> list[Answer]: ...
 
 
 def saved_queries() -> dict[str, SavedQuery]:

@@ -1,0 +1,1 @@
+"""The review page: what the agents were given, and corrections to it."""

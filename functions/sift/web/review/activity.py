@@ -1,0 +1,39 @@
+"""Activity: the recent requests, and each one's results."""
+
+from collections import Counter
+
+from flask import Blueprint
+
+from sift.errors import InputError
+from sift.manage.reports.activity import Filter, Row, callers, one_request, recent_requests
+from sift.web.review.desk import desk, given, since
+from sift.web.review.screens import screen
+
+routes = Blueprint("activity", __name__)
+_SHOWN = 50
+
+
+@routes.get("/")
+def recent() -> str:
+    wanted, log = Filter(*(given(name, 200) for name in Filter._fields)), desk().log
+    found = recent_requests(log, since(), wanted, _SHOWN + 1)
+    return screen(
+        "activity",
+        wanted=wanted,
+        requests=found[:_SHOWN],
+        older=len(found) > _SHOWN and found[_SHOWN - 1]["ts"] + found[_SHOWN - 1]["id"],
+        callers=callers(log, since()),
+        tally=_tally,
+        log_is_off=desk().settings.observations == "off",
+    )
+
+
+@routes.get("/request")
+def one() -> str:
+    if not (found := one_request(desk().log, since(), given("id", 100) or "-")):
+        raise InputError("The log has no such request in this span of days.", "not_found", 404)
+    return screen("request", asked=found, tally=_tally, back=f"request:{found['id']}")
+
+
+def _tally(results: list[Row], column: str) -> list[tuple[str, int]]:
+    return Counter(result[column] for result in results).most_common()
