@@ -82,6 +82,7 @@ class Cognito(Construct):
             generate_secret=False,
             auth_flows=cognito.AuthFlow(user_srp=True),
             prevent_user_existence_errors=True,
+            refresh_token_validity=Duration.days(30),
             refresh_token_rotation_grace_period=Duration.seconds(30),
             o_auth=cognito.OAuthSettings(
                 flows=cognito.OAuthFlows(authorization_code_grant=True),

@@ -10,6 +10,7 @@ from sift.api.oauth.resource import METADATA_PATHS, Resource
 from tests import deployment
 from tests.deployment import guards
 from tests.fakes.aws import action, reset_moto
+from tests.support import ROOT
 from tests.test_context import configured
 
 POOL = "GatewayCognitoPoolA3B0C8D0"  # a new logical id would make a new, empty pool
@@ -175,3 +176,8 @@ def test_an_enrolment_whose_invitation_fails_can_be_run_again(pool, upstreams, c
     assert "CodeDeliveryFailure" in cli("keys", "enrol", "ana@example.com").err
     del upstreams.faults["cognito-idp"]
     assert cli("keys", "enrol", "ana@example.com", "--json").json["invited"]
+
+
+def test_the_manual_says_how_long_a_sign_in_lasts(with_cognito):
+    days = with_cognito.one("Cognito::UserPoolClient")["RefreshTokenValidity"] // (24 * 60)
+    assert f"again after {days} days" in (ROOT / "docs/guides/deployment.md").read_text("utf-8")

@@ -77,6 +77,7 @@ def test_a_correction_is_previewed_saved_used_learned_from_and_undone(home, cli,
     assert "2 from block affiliate to keep vendor" in preview.text and stored(cli) == {}
     saved = preview.press("Save")
     assert f"{SHOP} is now vendor_primary" in saved.text and saved.page.h1.text == "kettles"
+    assert "your override: vendor primary" in saved.rows()[0]
     later(61)
     assert tiers(classify([f"https://{SHOP}/"])) == ["vendor_primary"]
     assert "Our supplier" in home.follow("Overrides").rows()[0]

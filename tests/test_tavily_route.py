@@ -1,14 +1,18 @@
 """The /tavily routes, through the handler and through Tavily's and LangChain's own clients."""
 
 import asyncio
+import re
 from datetime import UTC, datetime, timedelta
+from string import Template
+from urllib.parse import urlsplit
 
 import pytest
+import yaml
 from langchain_tavily import TavilyExtract, TavilySearch
 from tavily import AsyncTavilyClient, BadRequestError, InvalidAPIKeyError, TavilyClient
 
 from tests.fakes.brave import pages, parameters, result
-from tests.support import search, send, serving
+from tests.support import ROOT, search, send, serving
 
 KEY = "a-key-for-these-tests"
 MALWARE = "https://testsafebrowsing.appspot.com/s/malware.html"
@@ -199,3 +203,14 @@ def test_langchains_tool(base_url):
     assert_judged(asyncio.run(tool.ainvoke({"query": "radon"})))
     refused = TavilySearch(tavily_api_key="wrong", api_base_url=base_url).invoke({"query": "radon"})
     assert "401: Send a valid key" in str(refused["error"])
+
+
+def test_the_librechat_recipe_sends_both_its_calls_to_sift_and_allows_the_address(llm, web):
+    manual = (ROOT / "docs/guides/serving.md").read_text("utf-8").partition("### LibreChat")[2]
+    variables, config = re.findall(r"```\w+\n(.*?)```", manual, re.S)[:2]
+    config = Template(config).substitute(dict(line.split("=") for line in variables.split()))
+    settings = yaml.safe_load(config)["webSearch"]
+    assert (settings["scraperProvider"], settings["rerankerType"]) == ("tavily", "none")
+    for name, body in (("tavilySearchUrl", {"query": "x"}), ("tavilyExtractUrl", {"urls": [GONE]})):
+        url = urlsplit(settings[name])
+        assert url.netloc in settings["allowedAddresses"] and send("POST", url.path, body)[0] == 200

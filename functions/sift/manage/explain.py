@@ -17,7 +17,7 @@ from sift.rules.cautions import CAUTIONS
 from sift.rules.policy import policy_line
 from sift.transport.deadline import Deadline
 
-_DECIDERS = {
+DECIDERS = {
     "override": "your override",
     "preset": "the preset",
     "cache": "the LLM, earlier",
@@ -40,7 +40,7 @@ def unlogged(pipeline: Pipeline) -> Pipeline:
 
 
 def explain(pipeline: Pipeline, outcome: Outcome, item: Item) -> Iterator[tuple[str, str]]:
-    verdict, by = item.verdict, _DECIDERS[item.decision.decided_by]
+    verdict, by = item.verdict, DECIDERS[item.decision.decided_by]
     yield "address", _address(item)
     listed = item.flag and f"Listed as {item.flag['threat']}."
     yield "safety", listed or _SAFETY[outcome.safety_check]

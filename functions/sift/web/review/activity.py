@@ -5,7 +5,11 @@ from collections import Counter
 from flask import Blueprint
 
 from sift.errors import InputError
+from sift.manage.explain import DECIDERS
 from sift.manage.reports.activity import Filter, Row, callers, one_request, recent_requests
+from sift.models.overrides import Override
+from sift.rules.overrides import Overrides
+from sift.urls.address import parse_url
 from sift.web.review.desk import desk, given, since
 from sift.web.review.screens import screen
 
@@ -32,7 +36,14 @@ def recent() -> str:
 def one() -> str:
     if not (found := one_request(desk().log, since(), given("id", 100) or "-")):
         raise InputError("The log has no such request in this span of days.", "not_found", 404)
-    return screen("request", asked=found, tally=_tally, back=f"request:{found['id']}")
+    overrides = Overrides(desk().overrides())
+
+    def override_on(result: Row) -> Override | None:
+        url = result["target_url"] or result["url"] or f"https://{result['domain']}/"
+        return overrides.for_address(parse_url(url), found["caller"])
+
+    helpers = {"tally": _tally, "override_on": override_on, "deciders": DECIDERS}
+    return screen("request", asked=found, back=f"request:{found['id']}", **helpers)
 
 
 def _tally(results: list[Row], column: str) -> list[tuple[str, int]]:

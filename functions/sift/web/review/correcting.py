@@ -38,9 +38,8 @@ def save() -> Response | tuple[str, int]:
     except Conflict as conflict:
         return _form(override, str(conflict)), conflict.status
     who = override.caller or "everyone"
-    return finished(
-        Done(f"{override.subject} is now {override.effect}, for {who}. {DELAY}", change)
-    )
+    said = f"The override on {override.subject} is now {override.effect}, for {who}."
+    return finished(Done(f"{said} {DELAY}", change))
 
 
 @routes.post("/undo")
