@@ -34,7 +34,10 @@ class Screen:
         return Screen(httpx.post(url, **sent, follow_redirects=True, timeout=60))
 
     def rows(self):
-        return [" ".join(row.get_text().split()) for row in self.page.select(".rows > li")]
+        return [
+            " ".join(row.get_text().split())
+            for row in self.page.select(":not(details) > .rows > li")
+        ]
 
     def _find(self, element, label):
         found = (

@@ -192,7 +192,9 @@ def test_the_report_prices_each_engine_call(upstreams, env, cli, log_file):
     search(caller="ann")
     search(caller="bot")
     records = read_lines(log_file)
-    old = {k: v for k, v in records[-1].items() if k not in ("engine", "reused")} | {"id": "old"}
+    old = {
+        k: v for k, v in records[-1].items() if k not in ("engine", "reused", "engine_calls")
+    } | {"id": "old"}
     write_lines(log_file, [*records, old])
     rows = cli("report", "--query", "cost", "--json").json["cost"]
     found = [(row["caller"], row["searches"], row["dollars"]) for row in rows]

@@ -1,5 +1,6 @@
 """Results that carry one story count as one source."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -67,3 +68,27 @@ def test_any_long_stretch_of_a_story_is_a_copy(start, length):
         [result("https://a.example/", "A", STORY), result("https://b.example/", "B", part)]
     )
     assert copies(body) == [None, "https://a.example/"]
+
+
+@pytest.mark.parametrize(
+    ("title", "snippet", "is_a_copy"),
+    [
+        ("The 10 Best Things to Do in Paris in 2025", "", False),
+        ("What is the difference between a process and a thread?", "", False),
+        (
+            "Kettles",
+            "When you buy through links on our site, we may earn a commission on it.",
+            False,
+        ),
+        ("Ferry", f"{STORY} The new design includes a wider deck.", True),
+    ],
+)
+def test_wording_that_many_share_is_no_story(title, snippet, is_a_copy):
+    body = classify([result(f"https://{site}.example/", title, snippet) for site in "ab"])
+    assert bool(copies(body)[1]) == is_a_copy
+
+
+def test_an_unsafe_result_is_never_named_as_the_original(upstreams):
+    upstreams.google.listed["a.example/"] = [1]
+    body = classify([result(f"https://{site}.example/", site, STORY) for site in "abc"])
+    assert copies(body) == [None, None, "https://b.example/"]

@@ -89,7 +89,7 @@ def test_each_event_reaches_dynamodb_firehose_and_s3_with_granted_calls(stack, u
     assert len(upstreams.calls["secretsmanager"]) == 1
     assert [action(call) for call in upstreams.calls["dynamodb"]].count("Query") == 2
     records = [json.loads(line) for line in delivered(stack)]
-    assert [r["caller"] for r in records if r["kind"] == "search"] == ["example-caller"] * 6
+    assert [r["caller"] for r in records if r["kind"] == "search"] == ["example-caller"] * 7
     assert not any("url" in record for record in records)
     table = stack.variables()["SIFT_TABLE"]
     expiry = next(t for n, t in stack.all("DynamoDB::Table").items() if n.lower() == table)

@@ -275,3 +275,9 @@ def test_a_hint_says_that_freshness_drops_some_of_searxngs_engines(upstreams, en
     env(SIFT_ENGINES="searxng")
     assert "skips its engines" in str(search(freshness="week")["summary_hints"])
     assert "skips its engines" not in str(search()["summary_hints"])
+
+
+def test_a_phrase_stays_in_quotation_marks_around_such_a_word(upstreams, env):
+    env(SIFT_ENGINES="searxng")
+    search('"dose <5 mg" child')
+    assert upstreams.calls["searxng"][0].params["q"] == ['"dose " "<5 mg" child']

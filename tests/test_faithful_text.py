@@ -4,7 +4,7 @@ import pytest
 
 from sift.pages.extraction.pdf.lines import as_paragraphs
 from tests.fakes.pdf import drawn_pdf
-from tests.support import read, statuses
+from tests.support import classify, read, statuses
 
 URL = "http://mill.example/notes"
 PROSE = "".join(
@@ -217,3 +217,12 @@ def test_a_pdf_form_keeps_its_values(result):
 )
 def test_a_hyphen_at_the_end_of_a_line(page, maker, ending):
     assert as_paragraphs([page], maker).endswith(f" {ending}")
+
+
+@pytest.mark.parametrize(
+    "opening", ['<i aria-hidden="true"/>', '<iframe src="a"/><script src="b"/>']
+)
+def test_a_tag_that_closes_itself_does_not_swallow_the_page(opening):
+    html = f"<body>{opening}<p>The ferry sails at noon, and returns before dark.</p>"
+    (result,) = classify([{"url": "https://a.example/", "html": html}])["results"]
+    assert "sails at noon" in result["text"]

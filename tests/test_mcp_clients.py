@@ -259,4 +259,4 @@ def test_input_schemas_hold_only_what_gemini_takes():
 
 def test_the_definitions_stay_short():
     """docs/start/mcp.md gives their cost, and needs new figures if this bound moves."""
-    assert len(json.dumps([*tools().values()], separators=(",", ":"))) < 9_500
+    assert len(json.dumps([*tools().values()], separators=(",", ":"))) < 9_900

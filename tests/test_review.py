@@ -12,7 +12,7 @@ from sift.manage.reports.local import LocalLog
 from tests import deployment
 from tests.fakes.brave import pages, result
 from tests.review_client import Screen
-from tests.support import ROOT, actions, classify, reviewing, search, tiers
+from tests.support import ROOT, actions, classify, read_lines, reviewing, search, tiers, write_lines
 from tests.trino_server import trino_engine
 
 SHOP, FORUM, BLOG = "affiliate.site0.example", "ugc.site1.example", "unknown.site2.example"
@@ -46,7 +46,7 @@ def assert_activity_and_sites(home):
         ]
 
     assert queries() == ["ann's kettle forum", "toasters", "kettles"]
-    assert "1 block 1 keep 1 tag" in home.rows()[1]
+    assert "1 keep 1 tag 1 block" in home.rows()[1]
     assert queries(caller="bot") == queries(text="ANN'S") == ["ann's kettle forum"]
     assert queries(action="block") == queries(text="site2") == ["toasters", "kettles"]
     assert queries(action="block", text="site1") == queries(text="' OR 1=1 --") == []
@@ -105,6 +105,44 @@ def test_the_preview_counts_only_what_the_override_would_decide(home, cli, llm):
     assert "is not a domain" in preview("two words", "block")
 
 
+def test_the_preview_follows_each_request_s_policy_and_each_address(home, cli):
+    classify(["https://ugc.strict.example/"], safety="strict")
+    classify(["https://ugc.news.example/sponsored/kettles", "https://ugc.news.example/story"])
+    cli("overrides", "add", SHOP, "--action", "block", "--caller", "ann")
+    form = home.follow("Overrides").follow("Add one")
+
+    def preview(**fields):
+        return form.press("See what it changes", **fields).text
+
+    assert "change 0 of the 1 " in preview(subject="strict.example", tier="ugc")
+    said = preview(subject="news.example", tier="independent_editorial")
+    assert "1 from tag ugc to tag editorial" in said and "1 from tag ugc to keep editorial" in said
+    assert "for ann, outranks this one for 2 more" in preview(subject=SHOP, action="keep")
+
+
+def test_an_edit_starts_from_what_is_stored_and_says_if_that_changed(home, cli):
+    cli("overrides", "add", SHOP, "--tier", "ugc", "--note", "Mine")
+    draft = home.follow("Overrides").follow(f"Edit {SHOP}")
+    home.follow("Sites").follow(f"Tag {SHOP}").press("Save")
+    (saved,) = cli("overrides", "list", "--json").json
+    assert (saved["action"], saved["tier"], saved["note"]) == ("tag", "ugc", "Mine")
+    assert "Someone else changed" in draft.press("See what it changes", note="New").text
+    assert home.follow("Overrides").press("Search", text=f"https://www.{SHOP}/").rows()
+    assert len(home.press("Filter", text=f"https://{SHOP}/page").rows()) == 2
+    home.follow("Overrides").press("Undo this")
+    assert stored(cli) == {SHOP: "ugc"}
+
+
+def test_a_correction_can_be_made_on_an_odd_or_broken_log(home, cli, log_file):
+    odd = [row | {"tier": None, "ts": "yesterday"} for row in read_lines(log_file)]
+    write_lines(log_file, odd)
+    preview = home.follow("Activity").follow("kettles").follow(f"Keep {SHOP}")
+    assert "change 0 of the 0" in preview.text
+    log_file.write_text('{"kind":"res')
+    preview.press("See what it changes").press("Save")
+    assert stored(cli) == {SHOP: "keep"}
+
+
 def test_two_tabs_and_a_command_lose_no_edit(home, cli):
     one, other = (home.follow("Sites").follow(f"{a} {SHOP}") for a in ("Keep", "Tag"))
     saved, refused = one.press("Save"), other.press("Save")
@@ -139,8 +177,9 @@ def test_trying_shows_the_stages_sees_a_new_override_and_logs_nothing(home, log_
     form, logged = home.follow("Try"), log_file.read_text()
     (row,) = form.press("Try it", text=f"https://{SHOP}/page").rows()
     assert "block affiliate" in row and "because the standard policy blocks affiliate" in row
-    home.follow("Sites").follow(f"Keep {SHOP}").press("Save")
-    assert "keep affiliate" in form.press("Try it", text=f"https://{SHOP}/page").text
+    tried = form.press("Try it", text=f"https://{SHOP}/page")
+    assert "keep affiliate" in tried.follow(f"Keep {SHOP}").press("Save").rows()[0]
+    assert "says that it is satire" in form.press("Try it", text="theonion.com").text
     found = form.press("Try it", text="node.js")
     assert actions(json.loads(found.page.pre.text)) == ["keep"] and FORUM in found.rows()[0]
     assert "at most 50 words" in form.press("Try it", text="a " * 60).text

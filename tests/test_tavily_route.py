@@ -214,3 +214,10 @@ def test_the_librechat_recipe_sends_both_its_calls_to_sift_and_allows_the_addres
     for name, body in (("tavilySearchUrl", {"query": "x"}), ("tavilyExtractUrl", {"urls": [GONE]})):
         url = urlsplit(settings[name])
         assert url.netloc in settings["allowedAddresses"] and send("POST", url.path, body)[0] == 200
+
+
+def test_an_engine_is_told_of_a_path_and_a_hint_says_if_it_took_no_notice(upstreams, env):
+    env(SIFT_ENGINES="tavily")
+    body = ask(query="語" * 900, include_domains=["linkedin.com/in", ""])
+    assert upstreams.calls["tavily"][0].json["include_domains"] == ["linkedin.com/in"]
+    assert all(words in str(body["summary_hints"]) for words in ("only its start", "outside the"))

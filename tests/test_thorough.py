@@ -35,7 +35,7 @@ def test_only_what_is_in_doubt_or_about_to_be_blocked_is_read(engine, web):
     assert statuses(search(max_results=3, read=1)) == ["read", None, None]
     body = classify(results, thorough=True, read=1)
     assert statuses(body) == ["read", None, "read", "read", None]
-    assert "opened 2 pages" in hints(body)
+    assert "read 2 of 2 pages" in hints(body)
 
 
 def test_at_most_five_pages_are_read_over_both_searches(engine, web):
@@ -131,7 +131,25 @@ def test_the_second_search_goes_to_the_engine_that_answered_and_is_checked(engin
 
 def test_the_command_and_the_tool_take_it(engine, cli):
     engine(found("unknown"))
-    assert "opened 1 page" in cli("search", "radon", "--thorough").out
+    assert "read 1 of 1 page" in cli("search", "radon", "--thorough").out
     call = {"name": "search_vectorized", "arguments": {"query": "radon", "thorough": "true"}}
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-    assert "opened 1 page" in str(send("POST", "/mcp", message))
+    assert "read 1 of 1 page" in str(send("POST", "/mcp", message))
+
+
+def test_a_spent_cap_does_not_lift_the_llm_s_block(engine, env):
+    env(SIFT_DAILY_LLM_CALLS=1)
+    engine(found("affiliate"))
+    assert actions(search(thorough=True)) == ["block"]
+
+
+def test_the_dependable_source_that_was_searched_for_is_returned(engine):
+    engine([*found(*["vendor_content_marketing"] * 15), GOOD])
+    assert tiers(search(thorough=True)) == ["vendor_content_marketing"] * 9 + ["regulated_primary"]
+
+
+def test_what_searxng_already_sent_is_used_and_read_in_place_of_blocked_results(engine, env):
+    env(SIFT_ENGINES="searxng")
+    engine([*found(*["affiliate"] * 7), GOOD, *found(*["content_farm"] * 20)])
+    (first, _) = search(max_results=2, read=2, thorough=True)["results"]
+    assert first["url"] == GOOD["url"] and "seeps" in first["text"]

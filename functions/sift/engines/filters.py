@@ -5,7 +5,7 @@ from datetime import date
 
 from sift.models.requests import SearchRequest
 from sift.models.results import Listing, SearchResult
-from sift.urls.address import parents, parse_url
+from sift.urls.address import Address, parents, parse_url
 from sift.urls.links import unwrap
 
 
@@ -18,7 +18,9 @@ def enforce(request: SearchRequest, listing: Listing) -> Listing:
             f"{undated} of {len(results)} fetched results have no date, so they may lie outside"
             " the dates asked for."
         )
-    return dataclasses.replace(listing, results=results, hints=hints)
+    if listing.results and not wanted:
+        hints.append("The engine found only results outside the domains or dates asked for.")
+    return dataclasses.replace(listing, results=results, hints=hints, spare=wanted[len(results) :])
 
 
 def _in_domains(result: SearchResult, request: SearchRequest) -> bool:
@@ -27,9 +29,15 @@ def _in_domains(result: SearchResult, request: SearchRequest) -> bool:
     if not (request.include_domains or request.exclude_domains):
         return True
     address = parse_url(unwrap(result.url).target or "") or result.address
-    domains = set(parents(address.host))
-    included = not request.include_domains or not domains.isdisjoint(request.include_domains)
-    return included and domains.isdisjoint(request.exclude_domains)
+    included = not request.include_domains or _covers(request.include_domains, address)
+    return included and not _covers(request.exclude_domains, address)
+
+
+def _covers(filters: list[str], address: Address) -> bool:
+    """A filter is a domain or, from Tavily's route, a domain with a path."""
+    paths = ("/".join([host, *address.segments, ""]) for host in parents(address.host))
+    starts = tuple(f"{each}/" for each in filters)
+    return any(path.startswith(starts) for path in paths)
 
 
 def _in_dates(result: SearchResult, request: SearchRequest) -> bool:

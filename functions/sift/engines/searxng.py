@@ -59,7 +59,7 @@ class Searxng:
 
 
 def _parameters(request: SearchRequest) -> dict[str, str]:
-    query = _COMMAND.sub(r'"\g<0>"', request.query)
+    query = _COMMAND.sub(_quoted, request.query)
     parameters = {
         "q": with_sites(query, request.include_domains) or query,
         "format": "json",
@@ -69,6 +69,12 @@ def _parameters(request: SearchRequest) -> dict[str, str]:
         "pageno": str(page_of(request)) if page_of(request) > 1 else None,
     }
     return {name: value for name, value in parameters.items() if value}
+
+
+def _quoted(word: re.Match[str]) -> str:
+    """Inside a phrase, the phrase is ended before the word, and begun again with it."""
+    is_in_a_phrase = word.string.count('"', 0, word.start()) % 2
+    return f'" "{word[0]}' if is_in_a_phrase else f'"{word[0]}"'
 
 
 def _language(request: SearchRequest) -> str | None:

@@ -86,7 +86,10 @@ def _body(request: SearchRequest) -> dict[str, Any]:
 
 def _filters(domains: list[str]) -> list[str]:
     """Tavily refuses a public suffix, such as gov or nhs.uk, unless it is written as a pattern."""
-    return [f"*.{domain}" if is_public_suffix(domain) else domain for domain in domains]
+    return [
+        f"*.{domain}" if "/" not in domain and is_public_suffix(domain) else domain
+        for domain in domains
+    ]
 
 
 def _shifted(day: date, days: int) -> str:

@@ -55,7 +55,7 @@ class Cascade:
         callers_text: bool,
     ) -> Answers[Verdict]:
         """Gives every item a decision, and returns what came of the LLM's calls."""
-        left = _offer(_offer(items, _by_override), _refuse_unusable)
+        left = _offer(_offer(items, by_override), _refuse_unusable)
         if presets:
             left = _offer(left, lambda item: self._settled(presets.decide(item.subject), item))
         if self.llm:
@@ -127,7 +127,7 @@ def _offer(items: Sequence[Item], judge: Callable[[Item], Decision | None]) -> l
     return left
 
 
-def _by_override(item: Item) -> Decision | None:
+def by_override(item: Item) -> Decision | None:
     """The operator's tier is for the site's own pages, unless it names a lent part outright."""
     if not (override := item.override) or not (tier := override.tier):
         return None

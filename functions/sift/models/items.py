@@ -6,7 +6,7 @@ from typing import Any, Literal, cast
 from sift.models.overrides import Override
 from sift.models.pages import Content
 from sift.models.results import SearchResult
-from sift.models.verdicts import PREPRINT, Decision, Verdict
+from sift.models.verdicts import PREPRINT, TRUSTED_TIERS, Decision, Verdict
 from sift.types import Action, CautionCode, PageStatus, QualityVector, SafetyFlag, Signal
 from sift.urls.links import Link
 
@@ -65,6 +65,11 @@ class Item:
     def leads_to(self) -> str | None:
         """Where the link or its redirects lead, if that is somewhere else."""
         return (self.page and self.page.final_url) or self.target_url
+
+    @property
+    def is_dependable(self) -> bool:
+        is_strong = self.verdict.tier in TRUSTED_TIERS or self.verdict.is_documentation
+        return is_strong and self.action == "keep"
 
     @property
     def is_preprint(self) -> bool:

@@ -43,7 +43,7 @@ class Selection(NamedTuple):
     profile: Profile | None = None
     may_hide: bool = False
     skip_blocked: bool = False
-    blocked_last: bool = False
+    best_first: bool = False  # blocked results go last, and a dependable one is not cut
 
 
 class TextWanted(NamedTuple):
@@ -102,10 +102,6 @@ class Request(Model):
         """Runs once the pages are read."""
         return []
 
-    def admits(self, item: Item) -> bool:
-        """For filters that no engine can be given."""
-        return True
-
     @property
     def is_thorough(self) -> bool:
         return False
@@ -139,7 +135,7 @@ class SearchRequest(Request):
     since: Day | None = Field(None, description="Earliest date, as 2026-01-31.")
     until: Day | None = Field(None, description="Latest date.")
     read: PageCount = Field(0, description="Top results to open. 0: none.")
-    thorough: bool = Field(False, description="Also open doubtful pages, and retry if poor.")
+    thorough: bool = Field(False, description="Open doubtful pages, retry if poor. Usually false.")
     include_domains: Domains = Field([], description="Only these, as gov.uk.")
     exclude_domains: Domains = Field([], description="Never these.")
 
@@ -176,7 +172,7 @@ class SearchRequest(Request):
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.max_results, self.profile, may_hide=True, blocked_last=self.thorough)
+        return Selection(self.max_results, self.profile, may_hide=True, best_first=self.thorough)
 
 
 class FollowUp(SearchRequest):

@@ -60,6 +60,7 @@ class Listing:
     hints: list[str] = field(default_factory=list)
     failed_engines: list[str] = field(default_factory=list)
     more: Literal["next_page", "other_sites"] | None = None  # how the engine can give others
+    spare: list[SearchResult] = field(default_factory=list)  # sent beyond those asked for
     reused: bool = False  # another search's engine call paid for it
 
     @property

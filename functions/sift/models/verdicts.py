@@ -44,3 +44,8 @@ class Decision:
     signals: list[Signal]
     in_paid_section: bool = False  # of a site to which the operator gave a trusted tier
     by_operator: bool = False  # the operator chose this tier, and so vouches for the publisher
+
+    @property
+    def lacks_the_llm(self) -> bool:
+        """Whether the LLM should have decided, but failed or was kept back by its cap."""
+        return any(s["origin"] == "llm" and "verdict" not in s["type"] for s in self.signals)

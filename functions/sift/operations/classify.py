@@ -61,7 +61,7 @@ class ClassifyRequest(Request):
         WithJsonSchema({"anyOf": [_RESULT_LIST_SCHEMA, _PROVIDER_REPLY_SCHEMA]}),
     ]
     read: PageCount = Field(0, description="Top results to open. 0: none.")
-    thorough: bool = Field(False, description="Also open doubtful pages.")
+    thorough: bool = Field(False, description="Open doubtful pages. Usually false.")
 
     @property
     def is_thorough(self) -> bool:

@@ -13,7 +13,7 @@ from sift.models.keys import LLM_KEY, Keys
 from sift.models.outcome import Outcome, gravest
 from sift.models.pages import NotRead
 from sift.models.results import SearchResult
-from sift.models.verdicts import Verdict
+from sift.models.verdicts import BLOCKED_TIERS, Verdict
 from sift.pipeline.check import Check
 from sift.pipeline.identify import identify
 from sift.pipeline.read import Reading
@@ -54,8 +54,9 @@ class Stages:
     def assess(self, results: Sequence[SearchResult]) -> None:
         """Adds these to the outcome, each with its verdict and its checks."""
         outcome, request, caller = self.outcome, self.outcome.request, self.timetable.call.caller
-        items = [item for item in identify(results, self.ranked + 1) if request.admits(item)]
-        named = 0 if self.ranked else request.pages_to_fetch
+        items = identify(results, self.ranked + 1)
+        # A second search's results take the places of blocked ones, and are read as those were.
+        named = request.pages_to_fetch - sum(item.action != "block" for item in outcome.fetched)
         self.ranked += len(results)
         self.overrides.apply_to_addresses(items, caller)
         items = outcome.without_hidden(items)
@@ -107,7 +108,7 @@ class Stages:
         self.verdicts.append(answers)
 
     def _settle_doubts(self, items: Sequence[Item], check: Check) -> None:
-        """If the LLM then fails on a page, its verdict on the snippet stands."""
+        """If the LLM then fails on a page, its verdict on the snippet stands, or a harsher one."""
         room = MOST_PAGES - len(self.doubted)
         doubted = worth_reading(items, self.outcome.request.safety)[:room]
         self.doubted += doubted
@@ -116,7 +117,12 @@ class Stages:
         if changed := [item for item, subject, _ in before if item.subject is not subject]:
             self._judge(changed)
         for item, subject, decision in before:
-            if item.decision.decided_by == "fallback" and item.subject.url == subject.url:
+            is_no_better = item.decision.lacks_the_llm and item.verdict.tier not in BLOCKED_TIERS
+            if (
+                is_no_better
+                and not decision.lacks_the_llm
+                and _site(item.subject) == _site(subject)
+            ):
                 item.decision = decision
 
     def _start_ruling(self) -> Callable[[], Answers[Any]]:
@@ -126,3 +132,7 @@ class Stages:
             return Answers
         work = functools.partial(judges.rule_on, claims, self.keys[LLM_KEY], self.timetable.work)
         return Workers(1).start(work, Deadline.after(0)).future.result
+
+
+def _site(result: SearchResult) -> str | None:
+    return result.address.site if result.address else None

@@ -12,6 +12,7 @@ from sift.pipeline.stages import Stages
 from sift.rules.thorough import falls_short, follow_up
 from sift.transport.deadline import Deadline
 
+_MOST_ADDED = 25  # as many as the LLM is usually asked at once
 _LEAST_SECONDS = 0.3  # with less, a search would be paid for and then abandoned
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,8 @@ def _search_again(stages: Stages, again: FollowUp, ask: Ask) -> str:
         return f"a second search failed ({error.code})"
     outcome.engine_calls += listing.calls
     seen, before = set(map(_page, outcome.listing.results)), len(outcome.fetched)
-    stages.assess([result for result in listing.results if _page(result) not in seen])
+    new = {_page(r): r for r in (*outcome.listing.spare, *listing.results) if _page(r) not in seen}
+    stages.assess(list(new.values())[:_MOST_ADDED])
     return f"a second search added {len(outcome.fetched) - before}"
 
 
@@ -54,5 +56,5 @@ def _on_reading(stages: Stages) -> str:
         return "Thorough: reading is off, so no page in doubt was opened."
     if not stages.doubted:
         return "Thorough: no snippet left sift in doubt, so no further page was opened."
-    pages = counted(len(stages.doubted), "page")
-    return f"Thorough: sift opened {pages} whose snippet left it in doubt."
+    read = sum(bool(item.page and item.page.content) for item in stages.doubted)
+    return f"Thorough: sift read {read} of {counted(len(stages.doubted), 'page')} in doubt."

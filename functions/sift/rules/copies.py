@@ -17,8 +17,15 @@ _SNIPPET_LENGTH, _TEXT_LENGTH = 400, 6000
 _MOST_COMPARED = 20  # earlier results with the same print, which keeps a long list linear
 # Left to `re` to compile on first use. Chinese and Japanese count two characters as a word.
 _WORD = r"[\u3041-\u30ff\u3400-\u9fff]{1,2}|[^\W_]+"
+_ASCII_WORD = "[a-z0-9]+"
 # What sites say in place of a description, which shows no likeness between pages.
-_STOCK = re.compile(r"cookie|javascript|won.t allow us|no information is available|sign in|log in")
+_STOCK = re.compile(
+    r"\b(?:uses? cookies|enable (?:cookies|javascript)|won.t allow us|no information is available"
+    r"|(?:sign|log) in (?:to|or)|we may (?:earn|receive)|security service"
+    r"|verify (?:that )?you are)\b"
+)
+# Many people write their own answer to a question, or their own ranking, under the same title.
+_COMMON_HEADLINES = frozenset("how what why which best top".split())
 
 
 class Prints(NamedTuple):
@@ -44,8 +51,10 @@ def mark_copies(fetched: Sequence[Item], returned: Sequence[Item], query: str) -
             holders[mark].append(place)
     first: dict[int, Item] = {}
     for item in returned:
-        original = first.setdefault(item.story or item.rank, item)
-        item.copy_of = None if original is item else original.result.url
+        original = first.get(story := item.story or item.rank)
+        item.copy_of = original.result.url if original else None
+        if not item.flag:  # nothing should lead an agent to an unsafe address
+            first.setdefault(story, item)
 
 
 def _are_copies(one: Item, other: Item) -> bool:
@@ -66,8 +75,7 @@ def _overlap(a: frozenset[int], b: frozenset[int], least: int, share: float) -> 
 
 def _prints(result: SearchResult, asked: frozenset[int]) -> Prints:
     headline = max((_words(part) for part in re.split(r" [-–—|] ", result.title)), key=len)
-    # Many people answer one "how" by themselves, under the same title.
-    is_distinctive = len(headline) >= _HEADLINE_WORDS and "how" not in headline
+    is_distinctive = len(headline) >= _HEADLINE_WORDS and _COMMON_HEADLINES.isdisjoint(headline)
     snippet = result.description[:_SNIPPET_LENGTH].lower()
     words = [] if _STOCK.search(snippet) else _words(snippet)
     text = result.content.text[:_TEXT_LENGTH].lower() if result.content else ""
@@ -84,4 +92,4 @@ def _runs(words: list[str]) -> frozenset[int]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(_WORD, text.lower())
+    return re.findall(_ASCII_WORD if text.isascii() else _WORD, text.lower())

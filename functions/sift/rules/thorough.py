@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sift.models.items import Item
 from sift.models.requests import FollowUp, SearchRequest
 from sift.models.results import Listing
-from sift.models.verdicts import TRUSTED_TIERS, Decision
+from sift.models.verdicts import Decision
 from sift.rules.policy import POLICIES
 from sift.types import PolicyName
 
@@ -30,7 +30,7 @@ def worth_reading(items: Sequence[Item], policy: PolicyName) -> list[Item]:
 
 def falls_short(items: Sequence[Item], wanted: int) -> bool:
     unblocked = [item for item in items if item.action != "block"]
-    return len(unblocked) < wanted or not any(map(_is_dependable, unblocked))
+    return len(unblocked) < wanted or not any(item.is_dependable for item in items)
 
 
 def follow_up(request: SearchRequest, listing: Listing, items: Sequence[Item]) -> FollowUp | None:
@@ -41,15 +41,10 @@ def follow_up(request: SearchRequest, listing: Listing, items: Sequence[Item]) -
     usable = {i.result.address.host for i in items if i.result.address and i.action != "block"}
     seen = list(dict.fromkeys(result.address.host for result in listing.results if result.address))
     avoided = [host for host in seen if host not in usable]
-    if not (avoided or any(map(_is_dependable, items))):
+    if not (avoided or any(item.is_dependable for item in items)):
         avoided = seen
     avoided = [host for host in avoided if host not in request.include_domains]
     if listing.more != "other_sites" or not avoided:
         return None
     fields["exclude_domains"] = [*request.exclude_domains, *avoided]
     return FollowUp.model_construct(**fields)
-
-
-def _is_dependable(item: Item) -> bool:
-    is_strong = item.verdict.tier in TRUSTED_TIERS or item.verdict.is_documentation
-    return is_strong and item.action == "keep"

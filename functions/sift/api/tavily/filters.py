@@ -1,14 +1,13 @@
-"""Tavily's domain filters, which may have a path. An engine is given only their hosts."""
+"""Tavily's domain filters, which may have a path."""
 
 import re
-from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from sift.engines.tavily import MOST_EXCLUDED, MOST_INCLUDED
 from sift.models.fields import split_list
-from sift.urls.address import Address, parents, parse_url
+from sift.urls.address import parse_url
 
 
 def _filter(value: str) -> str:
@@ -18,15 +17,11 @@ def _filter(value: str) -> str:
     return "/".join([address.host, *address.segments])
 
 
+def _without_blanks(value: Any) -> Any:
+    listed = split_list(value)
+    return [each for each in listed if each != ""] if isinstance(listed, list) else listed
+
+
 _Filters = list[Annotated[str, AfterValidator(_filter)]]
-Included = Annotated[_Filters, Field(max_length=MOST_INCLUDED), BeforeValidator(split_list)]
-Excluded = Annotated[_Filters, Field(max_length=MOST_EXCLUDED), BeforeValidator(split_list)]
-
-
-def hosts(filters: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(each.partition("/")[0] for each in filters))
-
-
-def covers(filters: Sequence[str], address: Address) -> bool:
-    paths = ("/".join([host, *address.segments, ""]) for host in parents(address.host))
-    return any(path.startswith(tuple(f"{each}/" for each in filters)) for path in paths)
+Included = Annotated[_Filters, Field(max_length=MOST_INCLUDED), BeforeValidator(_without_blanks)]
+Excluded = Annotated[_Filters, Field(max_length=MOST_EXCLUDED), BeforeValidator(_without_blanks)]

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from sift.api.tavily.labels import disowned, label_of, labelled
-from sift.api.tavily.request import TavilySearch
+from sift.api.tavily.request import TavilySearch, first_words
 from sift.errors import SiftError
 from sift.models.base import Model
 from sift.models.fields import MAX_TEXT_CHARACTERS
@@ -46,7 +46,7 @@ class TavilyError(Model):
 def tavily_reply(outcome: Outcome) -> dict[str, Any]:
     assert isinstance(outcome.request, TavilySearch)
     asked, hints = outcome.request.asked, list(outcome.hints)
-    if len(outcome.request.query.split()) < len(asked.query.split()):
+    if first_words(asked.query) != " ".join(asked.query.split()):
         hints.append("The query was too long for the engine, so only its start was searched for.")
     if blocked := sum(item.action == "block" for item in outcome.fetched):
         hints.append(

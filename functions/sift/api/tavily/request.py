@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, model_validator
 
-from sift.api.tavily.filters import Excluded, Included, covers, hosts
+from sift.api.tavily.filters import Excluded, Included
 from sift.engines.tavily import COUNTRY_NAMES
 from sift.errors import InputError
 from sift.models.base import Model
@@ -18,7 +18,6 @@ from sift.models.fields import (
     MAX_QUERY_WORDS,
     Day,
 )
-from sift.models.items import Item
 from sift.models.requests import MAX_FETCHED, SearchRequest, Selection
 from sift.text.plain import cut_point
 
@@ -53,12 +52,6 @@ class TavilySearch(SearchRequest):
     def asked(self) -> "TavilyRequest":
         return self._asked
 
-    def admits(self, item: Item) -> bool:
-        address, wanted = item.subject.address or item.result.address, self._asked.restricted_to
-        assert address  # an engine's results without one are dropped
-        is_excluded = covers(self._asked.exclude_domains, address)
-        return not is_excluded and (not wanted or covers(wanted, address))
-
     @property
     def selection(self) -> Selection:
         return super().selection._replace(skip_blocked=True)
@@ -88,11 +81,6 @@ class TavilyRequest(TavilyBody):
     language: Annotated[str, ANY_CASE] = Field("", description="ISO code, such as ja.")
     include_raw_content: bool | Literal["markdown", "text"] = False
 
-    @property
-    def restricted_to(self) -> list[str]:
-        """sift cannot prefer a domain, and keeping to such a list would lose wanted results."""
-        return self.include_domains * (self.include_domains_mode == "restrict")
-
     def as_search(self) -> SearchRequest:
         fields = {
             "query": first_words(self.query),
@@ -114,9 +102,10 @@ class TavilyRequest(TavilyBody):
                 raise InputError("query must hold some words.") from error
             raise InputError("end_date is before start_date, time_range or days allow.") from error
         search._asked = self
-        whole_sites = [each for each in self.exclude_domains if "/" not in each]
-        domains = {"include_domains": hosts(self.restricted_to), "exclude_domains": whole_sites}
-        return search.model_copy(update=domains)  # they may be longer than sift's own
+        # sift cannot prefer a domain, and keeping to such a list would lose wanted results.
+        included = self.include_domains * (self.include_domains_mode == "restrict")
+        domains = {"include_domains": included, "exclude_domains": self.exclude_domains}
+        return search.model_copy(update=domains)  # sift's own lists are short, and have no paths
 
     def _start_of_days(self) -> date | None:
         """Older clients send `days` with every search, though Tavily applies it only to news."""

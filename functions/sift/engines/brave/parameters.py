@@ -64,11 +64,13 @@ def _freshness(request: SearchRequest) -> str | None:
 
 def _goggles(request: SearchRequest) -> list[str]:
     """Brave's re-ranking rules. They carry include_domains only if `site:` overfills the query."""
-    discards = [f"$discard,site={domain}" for domain in request.exclude_domains]
+    discards = [
+        f"$discard,site={domain}" for domain in request.exclude_domains if "/" not in domain
+    ]
     if with_sites(request.query, request.include_domains):
         return _boosts(request.profile) + discards
     # A profile's boosts would rescue other sites from the lone $discard, so they are left out.
-    only = [f"$boost,site={domain}" for domain in request.include_domains]
+    only = [f"$boost,site={each.partition('/')[0]}" for each in request.include_domains]
     return ["$discard", *only, *discards]
 
 

@@ -1,5 +1,6 @@
 """Particular requests and results from the log. Athena and DuckDB both run these unchanged."""
 
+import contextlib
 from collections import defaultdict
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -16,11 +17,16 @@ _RESULTS = """SELECT DISTINCT id, search_id, rank, was_returned, domain, url, ta
     tier, reason, decided_by, authoritative_weight, threat, action, page_status,
     array_join(cautions, ' ') AS cautions
 FROM observations WHERE dt >= ? AND kind = 'result'"""
-_GROUPS = """SELECT domain, {address} AS address, caller, tier, action, threat,
-    domain_content_mismatch AS mismatch, coalesce(array_join(cautions, ' '), '') AS cautions,
-    count(DISTINCT id) AS results
-FROM observations WHERE dt >= ? AND kind = 'result' AND domain IS NOT NULL AND {where}
-GROUP BY 1, 2, 3, 4, 5, 6, 7, 8 ORDER BY results DESC LIMIT {limit}"""
+_GROUPS = """WITH requests AS (
+    SELECT DISTINCT id AS request_id, policy, safety_check
+    FROM observations WHERE dt >= ? AND kind = 'search'
+)
+SELECT domain, {address} AS address, caller, tier, action, threat, requests.policy,
+    requests.safety_check, domain_content_mismatch AS mismatch,
+    coalesce(array_join(cautions, ' '), '') AS cautions, count(DISTINCT id) AS results
+FROM observations LEFT JOIN requests ON search_id = request_id
+WHERE dt >= ? AND kind = 'result' AND domain IS NOT NULL AND {where}
+GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 ORDER BY results DESC LIMIT {limit}"""
 _CALLERS = """SELECT DISTINCT caller FROM observations WHERE dt >= ? AND kind = 'search'
 ORDER BY caller LIMIT 500"""
 SQL = (_REQUESTS, _RESULTS, _GROUPS, _CALLERS)
@@ -37,12 +43,12 @@ def recent_requests(log: Log, since: str, wanted: Filter, limit: int) -> list[Ro
     """Newest first, each with its `results`."""
     where, values = _conditions(wanted, since)
     sql = f"{_REQUESTS}{where} ORDER BY ts DESC, id DESC LIMIT {limit}"
-    return _with_results(log, _rows(log, since, sql, *values))
+    return _with_results(log, since, _rows(log, since, sql, *values))
 
 
 def one_request(log: Log, since: str, search_id: str) -> Row | None:
     found = _rows(log, since, f"{_REQUESTS} AND id = ?", search_id)
-    return next(iter(_with_results(log, found[:1])), None)
+    return next(iter(_with_results(log, since, found[:1])), None)
 
 
 def callers(log: Log, since: str) -> list[str]:
@@ -56,8 +62,9 @@ def results_under(log: Log, since: str, override: Override, limit: int) -> list[
         where, values = "tier = ?", [override.subject.removeprefix(TIER_PREFIX)]
     if override.caller:
         where, values = f"{where} AND caller = ?", [*values, override.caller]
-    address = "coalesce(target_url, url, '')" if "/" in override.subject else "''"
-    return _rows(log, since, _GROUPS.format(address=address, where=where, limit=limit), *values)
+    address = "coalesce(target_url, url, '')" if override.tier or "/" in override.subject else "''"
+    sql = _GROUPS.format(address=address, where=where, limit=limit)
+    return _rows(log, since, sql, since, *values)
 
 
 def _conditions(wanted: Filter, since: str) -> tuple[str, list[str]]:
@@ -76,14 +83,14 @@ def _conditions(wanted: Filter, since: str) -> tuple[str, list[str]]:
     return "".join(f" AND {sql}" for sql, _ in used), [v for _, values in used for v in values]
 
 
-def _with_results(log: Log, requests: list[Row]) -> list[Row]:
+def _with_results(log: Log, since: str, requests: list[Row]) -> list[Row]:
     if not requests:
         return []
-    # On AWS a record may be filed under the day before.
-    since = date.fromisoformat(requests[-1]["ts"][:10]) - timedelta(days=1)
+    with contextlib.suppress(ValueError):  # on AWS a record may be filed under the day before
+        since = str(date.fromisoformat(requests[-1]["ts"][:10]) - timedelta(days=1))
     sql = f"{_RESULTS} AND search_id IN ({', '.join('?' * len(requests))}) ORDER BY rank"
     results = defaultdict(list)
-    for row in _rows(log, str(since), sql, *(request["id"] for request in requests)):
+    for row in _rows(log, since, sql, *(request["id"] for request in requests)):
         results[row["search_id"]].append(row)
     return [{**request, "results": results[request["id"]]} for request in requests]
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 
 from sift.models.claims import page_key
-from sift.models.items import Item
 from sift.operations.audit.findings import FAULTY_CLAIMS, FAULTY_REFERENCES, Audit
 from sift.references.check import NOT_LOOKED_UP
 
@@ -33,7 +32,9 @@ def unmade_checks(audit: Audit, gates: Collection[str]) -> list[str]:
     on_actions = {
         "the safety check failed": outcome.safety_check == "failed",
         "the retraction check failed": outcome.retraction_check == "failed",
-        "the LLM judge gave no verdict on some links": any(map(_lacks_verdict, outcome.fetched)),
+        "the LLM judge gave no verdict on some links": any(
+            i.decision.lacks_the_llm for i in outcome.fetched
+        ),
         "no page could be reached": 0 < unreached == len(audit.links),
     }
     lost = {
@@ -70,7 +71,3 @@ def unmade_checks(audit: Audit, gates: Collection[str]) -> list[str]:
     if needs_links and (audit.unresolved or lists_sources) and not audit.links:
         reasons.append("the report's citations have no addresses")
     return list(dict.fromkeys(reasons))
-
-
-def _lacks_verdict(item: Item) -> bool:
-    return any(s["origin"] == "llm" and "verdict" not in s["type"] for s in item.decision.signals)

@@ -6,6 +6,8 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser
 
 _TEMPLATE = re.compile(r"<(/?)template\b([^<>]*)>", re.I)
+_WRITTEN_AS_XML = re.compile(r"<i(?:frame)?\s[^<>]*+(?<=/)>")
+_SELF_CLOSED = re.compile(r"<(div|i|iframe|script|span|style|textarea|title)\b([^<>]*+)(?<=/)>")
 _STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through"
 _PLAIN_SELECTOR = re.compile(r"(?a)([a-z]*+[.#][a-zA-Z][\w-]*+( ?> ?(?=.)| )?){1,3}")
 _MAX_RULES = 20
@@ -13,8 +15,8 @@ _MAX_RULES = 20
 
 def for_parsing(html: str) -> str:
     """Opens shadow roots, and closes XHTML's `<iframe/>`, which would hold the rest of the page."""
-    names = "iframe|script|style|textarea|title" if html.startswith("<?xml") else "iframe"
-    html = re.sub(rf"<({names})\b([^<>]*+)(?<=/)>", r"<\1\2></\1>", html)
+    if html.startswith("<?xml") or _WRITTEN_AS_XML.search(html):
+        html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     if "mml:math" in html:
         html = re.sub(r"<(/?)mml:", r"<\1", html)
     if "shadowroot" not in html:

@@ -1,5 +1,6 @@
 """Activity: the recent requests, and each one's results."""
 
+import re
 from collections import Counter
 
 from flask import Blueprint
@@ -10,7 +11,7 @@ from sift.manage.reports.activity import Filter, Row, callers, one_request, rece
 from sift.models.overrides import Override
 from sift.rules.overrides import Overrides
 from sift.urls.address import parse_url
-from sift.web.review.desk import desk, given, since
+from sift.web.review.desk import desk, given, searched_for, since
 from sift.web.review.screens import screen
 
 routes = Blueprint("activity", __name__)
@@ -20,7 +21,8 @@ _SHOWN = 50
 @routes.get("/")
 def recent() -> str:
     wanted, log = Filter(*(given(name, 200) for name in Filter._fields)), desk().log
-    found = recent_requests(log, since(), wanted, _SHOWN + 1)
+    text = re.sub(r"^([\w.-]+\.[a-z]{2,})/\S*$", r"\1", searched_for())  # an address, as its host
+    found = recent_requests(log, since(), wanted._replace(text=text), _SHOWN + 1)
     return screen(
         "activity",
         wanted=wanted,

@@ -1,14 +1,17 @@
 """Correct: see what an override would change, save it, and undo it."""
 
+import contextlib
+import zlib
+
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from sift.errors import InputError
+from sift.errors import Fault, InputError, SiftError
 from sift.manage.overrides import changes
-from sift.manage.overrides.entries import read_override, read_subject
+from sift.manage.overrides.entries import read_caller, read_override, read_subject
 from sift.manage.overrides.impact import impact_of
 from sift.manage.reports.activity import callers
-from sift.models.overrides import Override
+from sift.models.overrides import Override, key_of
 from sift.rules.overrides import spares_subdomains
 from sift.stores.overrides import Conflict
 from sift.web.review.desk import Done, desk, given, since
@@ -16,18 +19,27 @@ from sift.web.review.screens import screen, to
 
 routes = Blueprint("correcting", __name__)
 _FIELDS = ("subject", "action", "tier", "note", "caller")
+_CHANGED_MEANWHILE = "Someone else changed this override while you were editing it. See below."
+_WAYS_BACK = {
+    "sites": ("sites.most_often", "show"),
+    "request": ("activity.one", "id"),
+    "try": ("trying.run", "text"),
+}
 DELAY = "Running servers notice within a minute."
 
 
 @routes.get("/correct")
 def preview() -> tuple[str, int]:
-    """With no action or tier yet, it is only the form."""
+    """With no action or tier asked for yet, it is only the form."""
     if not (given("action") or given("tier") or given("preview")):
         return _form(), 200
     try:
-        return _form(_typed()), 200
+        override = _typed()
     except InputError as error:
         return _form(problem=str(error)), error.status
+    was, now = given("was"), _version(override.key)
+    is_stale = was != now and was.partition(":")[0] == now.partition(":")[0]
+    return _form(override, _CHANGED_MEANWHILE if is_stale else None), 200
 
 
 @routes.post("/correct")
@@ -58,32 +70,54 @@ def seen(key: str) -> dict[str, str | None]:
 
 def finished(done: Done) -> Response:
     """Back to the screen on which the correction began."""
-    token, back = desk().remember(done), given("back")
-    if back.startswith("sites:"):
-        return redirect(to("sites.most_often", show=back[6:], done=token), 303)
-    if back.startswith("request:"):
-        return redirect(to("activity.one", id=back[8:], done=token), 303)
-    return redirect(to("listing.overrides", done=token), 303)
+    name, _, value = given("back", 5000).partition(":")
+    endpoint, field = _WAYS_BACK.get(name, ("listing.overrides", "text"))
+    return redirect(to(endpoint, done=desk().remember(done), **{field: value}), 303)
+
+
+def _key() -> str:
+    with contextlib.suppress(InputError):
+        return key_of(read_subject(given("subject")), read_caller(given("caller")))
+    return ""
+
+
+def _fields() -> dict[str, str]:
+    """What was typed. A link that names only an action keeps the stored tier and note."""
+    value = desk().overrides().get(key := _key())
+    stored = Override.from_stored(key, value)._asdict() if value else {}
+    return {n: given(n) if n in request.values else stored.get(n) or "" for n in _FIELDS}
 
 
 def _typed() -> Override:
-    subject, action, tier, note, caller = map(given, _FIELDS)
-    return read_override(subject, action, tier, note, caller)
+    return read_override(**_fields())
+
+
+def _version(key: str) -> str:
+    """Which override a form was filled in from, and in which state."""
+    parts = key, desk().overrides().get(key, "")
+    return ":".join(str(zlib.crc32(part.encode())) for part in parts)
 
 
 def _form(override: Override | None = None, problem: str | None = None) -> str:
-    stored = desk().overrides()
+    stored, impact, known = desk().overrides(), None, []
+    try:
+        known = callers(desk().log, since())
+        impact = override and impact_of(override, stored, desk().log, since())
+    except (SiftError, Fault) as error:  # a correction can be made without the log
+        problem = problem or f"The log cannot be read, so nothing is counted. {error}"
     value = override and stored.get(override.key)
     return screen(
         "correct",
         override=override,
+        fields=_fields(),
         problem=problem,
+        was=_version(_key()),
         seen=value or "",
         replaces=override and value and Override.from_stored(override.key, value),
-        impact=override and impact_of(override, stored, desk().log, since()),
+        impact=impact,
         spares_subdomains=override and spares_subdomains(override),
         narrower=_narrower(given("url", 4096)),
-        callers=callers(desk().log, since()),
+        callers=known,
     )
 
 

@@ -1,5 +1,6 @@
 """What the screens work on: this machine's data, or a stack's."""
 
+import re
 import secrets
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -78,6 +79,11 @@ def desk() -> Desk:
 def given(name: str, limit: int = 600) -> str:
     """A field of the form or of the address, as one line."""
     return one_line(request.values.get(name, ""), limit)
+
+
+def searched_for() -> str:
+    """The search box's text. A pasted address loses what the log and the overrides do not keep."""
+    return re.sub(r"^(https?://)?(www\.)?|/$", "", given("text", 200), flags=re.I)
 
 
 def days() -> int:

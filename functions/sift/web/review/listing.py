@@ -10,7 +10,7 @@ from sift.manage.overrides import changes, files
 from sift.manage.overrides.entries import read_caller, read_subject
 from sift.models.overrides import Override, key_of
 from sift.web.review.correcting import DELAY, finished, seen
-from sift.web.review.desk import Done, desk, given, uploaded
+from sift.web.review.desk import Done, desk, given, searched_for, uploaded
 from sift.web.review.screens import screen
 
 routes = Blueprint("listing", __name__)
@@ -19,13 +19,14 @@ _SHOWN = 100
 
 @routes.get("/overrides")
 def overrides() -> str:
-    stored, text = desk().overrides(), given("text").lower()
+    stored, text = desk().overrides(), searched_for().lower()
     page = int(given("page")) if given("page").isdecimal() and len(given("page")) < 6 else 0
     found = [key for key, value in stored.items() if text in f"{key} {value}".lower()]
     newest = heapq.nlargest((page + 1) * _SHOWN, sorted(found), key=lambda k: _made_at(stored[k]))
     rows = [(Override.from_stored(k, stored[k]), stored[k]) for k in newest[page * _SHOWN :]]
-    more = len(found) > len(newest)
-    return screen("overrides", rows=rows, found=len(found), total=len(stored), page=page, more=more)
+    counts = {"found": len(found), "total": len(stored), "more": len(found) > len(newest)}
+    made = [(t, done) for t, done in list(desk().done.items()) if done.change and done.change.after]
+    return screen("overrides", rows=rows, page=page, undoable=made[::-1][:20], **counts)
 
 
 @routes.post("/overrides/remove")
