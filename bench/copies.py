@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import mean
 
 from bench.common import percentile, show
+from sift.models.requests import MAX_FETCHED
 from sift.models.results import read_result
 from sift.pipeline.identify import identify
 from sift.rules.copies import mark_copies
@@ -44,6 +45,8 @@ def run(_):
     searches = [marked([by_url[u] for u in p["urls"] if u in by_url], p["query"]) for p in pages]
     pairs = [(by_url[i.copy_of], by_url[i.result.url]) for s, _ in searches for i in s if i.copy_of]
     show(f"pairs in {len(pages)} real searches", len(pairs))
-    show("CPU for a search, p99", percentile([ms for _, ms in searches], 0.99), "ms", 5)
+    times = [ms for items, ms in searches if len(items) <= MAX_FETCHED]
+    show("CPU for a search, median", percentile(times, 0.5), "ms")
+    show("CPU for a search, p99", percentile(times, 0.99), "ms", 5)
     for pair in pairs if os.environ.get("SHOW") else ():
         print(*(f"{r['url'][:60]} | {r['title'][:80]} | {r['description'][:160]}\n" for r in pair))
