@@ -1,5 +1,6 @@
 """A search that reads five pages, against the time that its upstreams alone would take."""
 
+import contextlib
 import itertools
 import os
 from statistics import median
@@ -27,31 +28,38 @@ def sample_page():
     return f"<title>A</title><nav>{menu}</nav><article>{article}</article><footer>{menu}</footer>"
 
 
-def run(folder):
+@contextlib.contextmanager
+def searching(tiers):
+    """A function that searches, and finds results in these tiers. The first five have pages."""
     fresh, html = itertools.count(1).__next__, sample_page()
     with Upstreams(record=False) as upstreams, Web() as web:
 
         def results(query):
             """New hosts each time, so that no robots.txt, safety answer or verdict is cached."""
-            urls = [f"http://site{query.split()[0]}-{n}.example/" for n in range(15)]
+            urls = [
+                f"http://{tier}.s{query.split()[0]}-{n}.example/" for n, tier in enumerate(tiers)
+            ]
             for url, delay in zip(urls, PAGE_DELAYS, strict=False):
                 web.pages[url] = html
                 web.delays.update({url: delay, f"{url}robots.txt": ROBOTS})
             return [result(url) for url in urls]
+
+        def search(llm_calls, **fields):
+            reply = client.post("/search", json={"query": f"{fresh()} insurance", **fields}).json()
+            assert statuses(reply)[:5] == ["read"] * 5 and reply["stats"]["llm_ok"] == llm_calls
 
         upstreams.delays = {"brave": BRAVE, "safety": SAFETY, "llm": JUDGE}
         upstreams.brave.results = results
         os.environ.update(upstreams.variables() | KEYS, SIFT_LLM_PROVIDER="openai")
         os.environ.update(SIFT_PAGES_PROXY=web.url)
         with serving() as (url, _), httpx.Client(base_url=url, timeout=30) as client:
+            yield search
 
-            def search():
-                fields = {"query": f"{fresh()} home insurance", "read": 5}
-                reply = client.post("/search", json=fields).json()
-                assert statuses(reply)[:5] == ["read"] * 5 and reply["stats"]["llm_ok"] == 15
 
-            search()
-            seconds = timed(search, SEARCHES)
+def run(folder):
+    with searching(["ugc"] * 15) as search:
+        search(15, read=5)
+        seconds = timed(lambda: search(15, read=5), SEARCHES)
     floor = BRAVE + SAFETY + ROBOTS + max(PAGE_DELAYS) + JUDGE
     show("five pages read, median", median(seconds) / floor, OF_WAITS, 1.10)
     show("five pages read, p95", percentile(seconds, 0.95) / floor, OF_WAITS)
