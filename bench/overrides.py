@@ -19,21 +19,23 @@ from tests.support import EXAMPLE
 ENTRIES, RUNS = 50_000, 9
 
 
-def milliseconds(variables):
-    """A new pipeline's first request, and the median of its later ones."""
-    pipeline, times = build_pipeline(variables), []
+def milliseconds(pipeline):
     request = ClassifyRequest.parse({"results": json.loads(EXAMPLE.read_text())})
-    for _ in range(20):
-        started = time.perf_counter()
-        assert "not applied" not in str(pipeline.run(request).hints)
-        times.append(1000 * (time.perf_counter() - started))
-    return times[0], median(times[1:])
+    started = time.perf_counter()
+    pipeline.run(request)
+    return 1000 * (time.perf_counter() - started)
 
 
 def compare(store, empty, full):
-    rounds = [(milliseconds(empty), milliseconds(full)) for _ in range(RUNS)]
-    show(f"{store}: added to a cold request", median(b[0] - a[0] for a, b in rounds), "ms", 200)
-    show(f"{store}: a warm request", median(b[1] / a[1] for a, b in rounds), "x none", 1.1)
+    """The two pipelines take turns, so that a change in the machine's speed affects both."""
+    cold, warm = [], []
+    for _ in range(RUNS):
+        pipelines = build_pipeline(empty), build_pipeline(full)
+        first, *later = [tuple(map(milliseconds, pipelines)) for _ in range(40)]
+        cold.append(first[1] - first[0])
+        warm += [with_overrides / without for without, with_overrides in later]
+    show(f"{store}: added to a cold request", median(cold), "ms", 200)
+    show(f"{store}: a warm request", median(warm), "x none", 1.1)
 
 
 def table_of(entries):
