@@ -112,3 +112,14 @@ def test_classify_takes_a_table_and_a_list(cli, saved, encoding):
 def test_classify_does_not_guess_at_a_table_with_no_header(cli, saved):
     done = cli("classify", saved(f"{ONE},Alpha\n{TWO},Beta\n"))
     assert done.code == 2 and "header" in done.err
+
+
+@pytest.mark.parametrize("above", ["```json", "// exported on Monday"])
+def test_what_stands_above_json_is_named_as_the_fault(cli, saved, above):
+    done = cli("classify", saved(f'{above}\n[\n  {{"url": "{ONE}"}}\n]\n'))
+    assert done.code == 2 and "not valid JSON" in done.err and above[:7] in done.err
+
+
+def test_verify_says_that_its_source_is_empty(cli, saved):
+    done = cli("verify", "The ferry carried 48,000.", "--text", saved("\n"))
+    assert done.code == 2 and "is empty" in done.err

@@ -1,5 +1,6 @@
 """What `sift classify` and `sift audit` share: reading a file, and judging all that it holds."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,13 @@ from sift.models.outcome import Outcome
 from sift.models.results import SearchResult, read_result
 from sift.operations.classify import ClassifyRequest, read_item
 
+# JSON under a code fence or a comment was still meant as JSON, and the error should say so.
+_MEANT_AS_JSON = re.compile(r"\s*((```|// ).*\n\s*)*+([\[{]|\Z)")
+
 
 def results_in(file: Path) -> list[SearchResult]:
     name, text = (given := UserFile.read(file)).name, given.text()
-    is_json = text.lstrip().startswith(("[", "{")) or not text.strip()
+    is_json = _MEANT_AS_JSON.match(text)
     documents = load_json_lines(text, name) if is_json else [results_in_text(text, name)]
     try:
         replies = [_as_reply(document, len(documents) == 1) for document in documents]

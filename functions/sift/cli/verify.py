@@ -32,10 +32,17 @@ def verify(
 
     if bool(urls) == bool(text):
         raise InputError("Give the claim in quotes, and then either its URLs or --text FILE.")
-    claims = [{"claim": claim, "urls": urls, "text": text and UserFile.read(text).text()}]
+    claims = [{"claim": claim, "urls": urls, "text": text and _source_in(text)}]
     outcome = current_pipeline().run(request_from(VerifyRequest, locals()))
     if as_json:
         return print_json(verify_reply(outcome))
     out, sources = console(), {item.result.url: item for item in outcome.returned}
     print_lines(out, claim_lines(outcome.claims[0], sources, out.width))
     return print_results(outcome) if urls else None
+
+
+def _source_in(path: Path) -> str:
+    file = UserFile.read(path)
+    if not (text := file.text()).strip():
+        raise InputError(f"{file.name} is empty, so it cannot be the claim's source.")
+    return text
