@@ -1,6 +1,5 @@
 """Starts MiniStack, with what it lacks for sift's stack. This runs in the emulator's own venv."""
 
-import functools
 import json
 import re
 
@@ -55,6 +54,13 @@ def read_table(table, files):
     return f"read_json({athena._sql_list(files)}, columns = {columns}, {partitions})"
 
 
+def connect(database=":memory:", original=duckdb.connect):
+    """DuckDB plays Athena. It is given a function that it lacks, and downloads no extensions."""
+    connection = original(database, config={"autoinstall_known_extensions": False})
+    connection.execute("CREATE MACRO array_join(a, s) AS array_to_string(a, s)")
+    return connection
+
+
 def duckdb_type(hive):
     if hive.startswith("array<"):
         return duckdb_type(hive[len("array<") : -1]) + "[]"
@@ -67,7 +73,6 @@ gateway._invoke_authorizer_lambda = authorize
 gateway._api_key_from_request = usage_key
 athena._start_query_execution = start_query
 athena._table_relation = read_table
-# These two keep it from listening on port 443, and from downloading DuckDB's extensions.
-app._port_is_bindable = lambda host, port: False
-duckdb.connect = functools.partial(duckdb.connect, config={"autoinstall_known_extensions": False})
+duckdb.connect = connect
+app._port_is_bindable = lambda host, port: False  # or it would listen on port 443
 app.main()

@@ -17,7 +17,8 @@ from e2e.stack import NAME, ON_STACK, Stack
 from sift.manage.reports.catalog import saved_queries
 from tests.fakes import brave
 from tests.fakes.server import KEYS
-from tests.support import actions, cautions, statuses, tiers
+from tests.review_client import Screen
+from tests.support import actions, cautions, reviewing, statuses, tiers
 
 MALWARE = "http://testsafebrowsing.appspot.com/s/malware.html"
 PAGE = "http://independent_editorial.radon.example/guide"
@@ -97,6 +98,16 @@ def test_read(stack, key, web):
     assert "seeps into basements" in body["results"][0]["text"]
 
 
+def test_verify_and_extract_reach_the_function(stack, key, web):
+    url, sentence = "http://ugc.harbour.example/", "In 2024 the ferry carried 41,200 passengers."
+    web.pages[url] = f"<p>{sentence}</p><p>" + "The harbour was open all year. " * 40
+    claims = [{"claim": sentence.replace("41,200", "48,000"), "urls": [url]}]
+    (checked,) = stack.post("verify", key, claims=claims)["claims"]
+    assert checked["missing"] == ["48,000"] and sentence in str(checked["evidence"])
+    (extracted,) = stack.post("tavily/extract", key, urls=[url])["results"]
+    assert sentence in extracted["raw_content"]
+
+
 def test_the_deployment_builds_the_retraction_index(stack, key):
     paper = brave.result(f"https://www.nature.com/doi/{RETRACTED}", "Tea and memory")
     assert "retracted" in cautions(stack.post("classify", key, results=[paper]))[0]
@@ -132,6 +143,17 @@ def test_the_report_counts_a_callers_searches(stack):
     assert report.keys() == saved_queries().keys()
     assert {row["caller"]: row["searches"] for row in report["callers"]}["counted"] == 2
     assert "counted" in (stack.account.folder / "report.html").read_text()
+
+
+def test_the_review_page_shows_the_stacks_log_and_overrides(stack, key, upstreams, override):
+    upstreams.brave.results = brave.pages("affiliate", "ugc", start=50)
+    shop = httpx2.URL(upstreams.brave.results[0]["url"]).host
+    stack.post("search", key, query="kettles")
+    with reviewing(*ON_STACK, env=stack.account.variables) as url:
+        home = Screen.at(url)
+        assert shop in home.follow("kettles").text
+        assert "corrected.example" in home.follow("Overrides").text
+        assert home.follow("Sites").rows()
 
 
 def test_explain_uses_the_stacks_overrides_keys_and_judge(stack, override, web):
