@@ -8,6 +8,7 @@ from sift.models.pages import NotRead
 from sift.pages.fetching.guard import Guard
 from sift.pages.fetching.targets import Target
 from sift.transport.deadline import Deadline
+from tests.fakes.llm import verdict
 from tests.support import actions, cautions, classify, read, search, statuses, tiers
 
 PROSE = "<p>Radon seeps up from the ground, and a simple kit shows how much is in a house.</p>" * 9
@@ -91,6 +92,7 @@ def test_a_page_about_missing_things_is_there(web, path, html):
         (ASKED, f"{GOV}/search?q=invented", False),
         (f"{GOV}/indoor-air-quality/invented", f"{GOV}/indoor-air-quality", False),
         (f"{GOV}/?p=99999", f"{GOV}/", False),
+        (f"{GOV}/epa", f"{GOV}/", False),
         (ASKED, f"{GOV}/?p=12", True),
         (ASKED, f"{GOV}/newsroom/", False),
         (ASKED, "http://www.cdc.gov/", False),
@@ -101,6 +103,7 @@ def test_a_page_about_missing_things_is_there(web, path, html):
         (f"{GOV}/radon", "http://radon.epa.gov/", True),
         (f"{GOV}/", f"{GOV}/en/", True),
         ("http://bit.ly/abc", f"{GOV}/", True),
+        ("http://purl.org/net/kettles", f"{GOV}/", True),
     ],
 )
 def test_a_front_page_does_not_confirm_the_page_asked_for(web, audit, asked, given, is_confirmed):
@@ -113,6 +116,8 @@ def test_the_home_page_is_known_by_its_own_address_when_nothing_redirects(web):
     home = page(head=f'<link rel="canonical" href="{GOV}/">')
     web.pages.update({ASKED: home, (real := f"{GOV}/radon-house-kit"): home})
     assert cautions(read([ASKED, real])) == [["page_not_confirmed"], []]
+    web.pages[ASKED] = page(head=f'<link rel="canonical" href="{ASKED}">')
+    assert cautions(read([ASKED])) == [[]]
 
 
 @pytest.mark.parametrize(("answer", "gate"), [((403, "", {}), 0), ((500, "", {}), 1)])
@@ -209,8 +214,10 @@ def test_a_bare_address_on_an_unknown_site_earns_nothing(result):
     assert actions(body) == ["tag"] and tiers(body) != ["vendor_primary"]
 
 
-def test_nor_can_an_llm_keep_a_bare_address(llm):
-    body = classify(["https://vendor_primary.paypal-verify.example/"])
+@pytest.mark.parametrize("host", ["paypal-verify.example", "dzone.com"])
+def test_nor_can_an_llm_keep_a_bare_address(llm, host):
+    llm.llm.judge = lambda fields: verdict("vendor_primary")
+    body = classify([f"https://{host}/login"])
     assert (cautions(body), actions(body)) == ([["unverified_publisher"]], ["tag"])
 
 
@@ -228,6 +235,12 @@ def test_nor_can_an_llm_keep_a_bare_address(llm):
 def test_a_record_does_not_reach_comment_or_satire(url, caution):
     body = classify([{"url": url, "title": "Kettles and the law"}])
     assert cautions(body) == [[caution] if caution else []]
+
+
+def test_an_operators_preset_keeps_its_tier_on_a_satire_site(cli):
+    assert cli("presets", "add", "theonion.com", "vendor_site").code == 0
+    body = classify(["https://theonion.com/kettle-wins/"])
+    assert (tiers(body), cautions(body)) == (["vendor_primary"], [["satire"]])
 
 
 def test_a_tier_for_a_domain_does_not_cover_what_it_rents_out(cli, later):

@@ -161,6 +161,13 @@ def test_a_hidden_tier_is_removed_before_trimming(cli, llm):
     assert tiers(search(max_results=2)) == ["ugc", "ugc"]
 
 
+def test_a_hidden_site_stays_hidden_behind_a_wrapper_that_is_only_blocked(cli, llm):
+    cli("overrides", "add", "pinterest.com", "--action", "hide")
+    cli("overrides", "add", "google.com", "--action", "block")
+    llm.brave.results = [result("https://www.google.com/url?q=https://pinterest.com/pin/3")]
+    assert search()["results"] == []
+
+
 def test_no_redirect_or_title_gets_round_an_override(cli, web):
     cli("overrides", "add", "pinterest.com", "--action", "block")
     cli("overrides", "add", "wiki.example", "--action", "keep")
