@@ -200,7 +200,7 @@ def test_several_processes_migrate_once_and_lose_no_edit(folder):
 
 def test_a_locked_or_newer_file_is_not_called_damaged(database, cli, upstreams, monkeypatch):
     connect = sqlite3.connect
-    monkeypatch.setattr(sqlite3, "connect", lambda path, timeout, **k: connect(path, 0, **k))
+    monkeypatch.setattr(sqlite3, "connect", lambda path, **k: connect(path, **k | {"timeout": 0}))
     with contextlib.closing(connect(database, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "Another program" in finding(cli)["detail"]

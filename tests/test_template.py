@@ -26,6 +26,7 @@ def every_mode(template, with_cognito, customised):
     return template, with_cognito, customised
 
 
+@pytest.mark.slow
 def test_cfn_lint_passes(every_mode):
     # CDK itself causes both: a DependsOn that a Ref implies, and an unused mapping.
     lint = [Path(sys.executable).with_name("cfn-lint"), "-i", "W3005", "W7001", "-t"]

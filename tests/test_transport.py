@@ -207,9 +207,10 @@ def test_a_socks_proxy_that_speaks_something_else(relay, env):
         works(1)
 
 
-def test_http_proxy_carries_every_call(aws, relay, env):
+def test_http_proxy_carries_every_call(aws, world, relay, env):
     env(HTTP_PROXY=f"me:word@{relay.address}")
-    assert works(1)
+    assert works(1) and works(2)
+    assert all(call.target.startswith("/") for calls in world.calls.values() for call in calls)
     assert all(base64.b64encode(b"me:word") in opening for opening in relay.openings)
     assert all(name in str(relay.openings) for name in ("/res/v1/", "secretsmanager", "converse"))
 

@@ -68,8 +68,7 @@ class _Handler(socketserver.BaseRequestHandler):
             client.recv(600)
             client.sendall(b"\x05\x00\x00\x01" + bytes(6))
             return b""
-        method, _, rest = first.partition(b" http://")
-        return method + b" /" + rest.partition(b"/")[2] if rest and method.isalpha() else first
+        return _without_host(first)
 
     def _pass_on(self, client, server, era):
         for end in (client, server):
@@ -77,8 +76,10 @@ class _Handler(socketserver.BaseRequestHandler):
         while data := (source := select.select([client, server], [], [])[0][0]).recv(65536):
             if era < self.server.era:
                 self.server.swallowed.append(data)
+            elif source is client:
+                server.sendall(_without_host(data))
             else:
-                (server if source is client else client).sendall(data)
+                client.sendall(data)
 
     def _drip(self, client):
         with contextlib.suppress(OSError):
@@ -88,6 +89,12 @@ class _Handler(socketserver.BaseRequestHandler):
                     break
                 client.sendall(b"x")
         self.server.hung_up.release()
+
+
+def _without_host(data):
+    """A request to a proxy names a whole URL, and one to a server only its path."""
+    method, _, rest = data.partition(b" http://")
+    return method + b" /" + rest.partition(b"/")[2] if rest and method.isalpha() else data
 
 
 def self_signed(folder):
