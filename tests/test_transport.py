@@ -123,6 +123,21 @@ def test_connections_that_died_silently_fail_one_call_and_no_more(world, relay):
     assert post() == 200 and len(world.calls["mirror"]) == 4
 
 
+def test_a_call_looks_at_one_kept_connection_however_many_there_are(upstreams, monkeypatch):
+    """The judge keeps hundreds, and looking at each for every call would starve a busy server."""
+
+    def post(_=None):
+        return http.fetch("POST", f"{upstreams.url}/collect", Deadline.after(60), json={}).status
+
+    http, together, looked_at = Http(), threading.Barrier(30, timeout=60), set()
+    upstreams.faults["mirror"] = lambda call: together.wait() and None
+    with ThreadPoolExecutor(30) as pool:
+        assert list(pool.map(post, range(30))) == [200] * 30
+    del upstreams.faults["mirror"]
+    monkeypatch.setattr("sift.transport.connections._Stream._is_stale", lambda s: looked_at.add(s))
+    assert post() == 200 and len(looked_at) == 1
+
+
 def test_a_name_that_takes_for_ever_to_look_up(monkeypatch):
     done = threading.Event()
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: done.wait(60) and [])

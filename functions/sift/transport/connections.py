@@ -51,7 +51,7 @@ def until(deadline: Deadline) -> Iterator[None]:
 def new_pool(
     tls: ssl.SSLContext | None, proxy: httpx.Proxy | None, addresses: list[str] | None = None
 ) -> httpcore.ConnectionPool:
-    """Given `addresses`, the pool connects only to those, and looks no name up."""
+    """For one thread at a time. Given `addresses`, it connects only to those, with no look-up."""
     via = None
     if proxy:
         proxy_tls = tls if proxy.url.scheme == "https" else None
@@ -123,13 +123,10 @@ class _Stream(httpcore.NetworkStream):
     def _is_stale(self) -> bool:
         # The pool's own expiry is by the monotonic clock, which may stop while a Lambda is frozen
         # or a laptop sleeps. The wall clock keeps running.
-        used_at = self._used_at
-        too_old = abs(time.time() - used_at) > _IDLE_SECONDS
-        stale = too_old or self._stream.get_extra_info("is_readable")
-        # If another thread has sent a request meanwhile, what is readable is its reply.
-        return bool(stale) and used_at == self._used_at
+        too_old = abs(time.time() - self._used_at) > _IDLE_SECONDS
+        return too_old or bool(self._stream.get_extra_info("is_readable"))
 
     def close(self) -> None:
         self._stream.close()
 
-    __del__ = close  # for a pool that is dropped while other calls are still using it
+    __del__ = close  # for a pool that is dropped without being closed

@@ -74,7 +74,9 @@ class Http:
         self._trust = trust
         self._proxy = proxy
         self._max_bytes = max_bytes
-        self._pools: PerProcess[dict[str, ConnectionPool]] = PerProcess(dict)
+        # A call borrows a pool of its own, which so holds one connection. A shared pool would poll
+        # all of its connections for every call, under one lock, and the judge keeps hundreds.
+        self._idle: PerProcess[dict[str, list[ConnectionPool]]] = PerProcess(dict)
 
     def fetch(
         self, method: str, url: str, deadline: Deadline, pool_name: str = "", **options: Any
@@ -90,11 +92,12 @@ class Http:
         if not deadline.remaining:
             raise Timeout
         request = _request(method, url, options)
-        pools, to = self._pools.get(), request.url
-        endpoint = pool_name or url.partition("?")[0]
-        pool = pools.get(endpoint) or pools.setdefault(
-            endpoint, new_pool(self._trust(), self._proxy(to))
-        )
+        idle = self._idle.get().setdefault(pool_name or url.partition("?")[0], [])
+        to = request.url
+        try:
+            pool = idle.pop()
+        except IndexError:
+            pool = new_pool(self._trust(), self._proxy(to))
         target = httpcore.URL(scheme=to.scheme, host=to.raw_host, port=to.port, target=to.raw_path)
         sending = pool.stream(method, target, headers=request.headers.raw, content=request.content)
         try:
@@ -102,14 +105,17 @@ class Http:
                 headers = httpx.Headers(response.headers)
                 encoding = headers.get("content-encoding", "")
                 body = Body(response.iter_stream(), encoding, self._max_bytes)
-                return HttpResponse(response.status, headers, b"".join(body.pieces))
+                reply = HttpResponse(response.status, headers, b"".join(body.pieces))
         except Fault:
-            pools.pop(endpoint, None)  # what broke this connection may have broken the idle ones
+            idle.clear()  # what broke this connection may have broken the idle ones
             raise
+        idle.append(pool)
+        return reply
 
     def close(self) -> None:
-        for pool in (self._pools.take() or {}).values():
-            pool.close()
+        for idle in (self._idle.take() or {}).values():
+            for pool in idle:
+                pool.close()
 
 
 @functools.lru_cache(maxsize=16)
