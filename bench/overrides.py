@@ -5,25 +5,24 @@ import json
 import os
 import random
 import string
-import time
 import zlib
 from statistics import median
 
 from bench.common import show
+from bench.latency import timed
 from sift.operations.classify import ClassifyRequest
 from sift.settings import environment, load_settings
+from sift.transport.deadline import Deadline
 from sift.wiring import build_overrides, build_pipeline
 from tests.fakes.server import Upstreams
 from tests.support import EXAMPLE
 
 ENTRIES, RUNS = 50_000, 9
+REQUEST = ClassifyRequest.parse({"results": json.loads(EXAMPLE.read_text())})
 
 
 def milliseconds(pipeline):
-    request = ClassifyRequest.parse({"results": json.loads(EXAMPLE.read_text())})
-    started = time.perf_counter()
-    pipeline.run(request)
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * timed(lambda: pipeline.run(REQUEST), 1)[0]
 
 
 def compare(store, empty, full):
@@ -32,6 +31,8 @@ def compare(store, empty, full):
     for _ in range(RUNS):
         pipelines = build_pipeline(empty), build_pipeline(full)
         first, *later = [tuple(map(milliseconds, pipelines)) for _ in range(40)]
+        loaded = [len(each.overrides.start(Deadline.after(60))().entries) for each in pipelines]
+        assert loaded == [0, ENTRIES]
         cold.append(first[1] - first[0])
         warm += [with_overrides / without for without, with_overrides in later]
     show(f"{store}: added to a cold request", median(cold), "ms", 200)
