@@ -1,4 +1,4 @@
-"""atheris on each parser that sift has of its own, and schemathesis on the OpenAPI document."""
+"""atheris on five of sift's own parsers, and schemathesis on the OpenAPI document."""
 
 import json
 import os
@@ -64,7 +64,7 @@ def fuzz(target, folder):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
     if done.returncode:
         print(done.stdout[-3000:], done.stderr[-1500:])
-    runs = int(re.findall(r"#(\d+)", done.stderr)[-1])
+    runs = max(map(int, re.findall(r"#(\d+)", done.stderr)), default=0)
     show(f"{target}: failures in {runs:,} inputs", int(done.returncode != 0), at_most=0)
 
 

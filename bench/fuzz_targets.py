@@ -8,12 +8,10 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["sift"]):
-    from sift.pages.download import Download
-
     from sift.errors import InputError, InvalidReply
     from sift.inputs.documents import load_json
     from sift.mcp.dispatch import INTERNAL_ERROR, dispatch
-    from sift.models.pages import NotRead
+    from sift.models.pages import Download, NotRead
     from sift.models.requests import TextWanted
     from sift.models.results import read_result
     from sift.operations.classify import ClassifyRequest
@@ -31,9 +29,9 @@ from sift.wiring import current_pipeline
 def answer(request):
     if request.operation != "classify" or request.pages_to_fetch:
         raise InputError("Of a request that would call out, only the parsing is fuzzed.")
-    body = reply_to(current_pipeline().run(request))
+    body = reply_to(outcome := current_pipeline().run(request))
     assert visible(written := json.dumps(body, ensure_ascii=False)) == written
-    return body
+    return outcome
 
 
 def protobuf(data):
@@ -46,12 +44,10 @@ def protobuf(data):
 def urls(data):
     request = ClassifyRequest.parse({"results": [data.decode(errors="surrogateescape")]})
     answer(request)
-    if request.results[0].address:
-        covers("a.example/b/", lookup_urls(request.results[0].url)[0])
-        assert (
-            not covers("other.invalid/", lookup_urls(request.results[0].url)[0])
-            or b"other" in data.lower()
-        )
+    result = request.results[0]
+    for sent in lookup_urls(result.url) if result.address else ():  # none, for a private host
+        covers("a.example/b/", sent)
+        assert not covers("other.invalid/", sent) or b"other" in data.lower()
 
 
 def replies(data):
